@@ -1,0 +1,27 @@
+add_library(simcu SHARED
+  backend/errors.cpp
+  backend/text.cpp
+  src/array.cpp
+  src/array_copies.cpp
+  src/array_views.cpp
+  src/backend_choice.cpp
+  src/backend_list.cpp
+  src/chevrons.cpp
+  src/device.cpp
+  src/finding.cpp
+  src/launch.cpp
+  src/layout.cpp
+  src/pinned.cpp
+  src/registry.cpp
+  src/status.cpp
+  src/stream.cpp)
+add_library(simcu::simcu ALIAS simcu)
+simcu_own_target(simcu)
+simcu_stage(simcu lib)
+target_compile_features(simcu PUBLIC cxx_std_17)
+target_include_directories(simcu PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(simcu PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+# It stays loaded, since it owns threads and signal handlers.
+target_link_options(simcu PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL LINKER:-z,defs)
+set_source_files_properties(src/backend_list.cpp PROPERTIES COMPILE_DEFINITIONS
+  "SIMCU_WITH_SIM=$<BOOL:${SIMCU_WITH_SIM}>;SIMCU_WITH_CUDA=$<BOOL:${SIMCU_WITH_CUDA}>;SIMCU_DEFAULT_BACKEND=\"${default_backend}\"")

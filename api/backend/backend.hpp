@@ -1,0 +1,161 @@
+// The seam between the API and a device. It deals in bytes and handles, and follows CUDA's rules.
+// Every call is thread-safe, and throws a simcu::Error for what it refuses.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <simcu/detail/kernel_ref.hpp>
+#include <simcu/device.hpp>
+#include <simcu/error.hpp>
+#include <simcu/finding.hpp>
+#include <simcu/launch_config.hpp>
+#include <string>
+#include <vector>
+
+#include "api/backend/image.hpp"
+
+namespace simcu::detail {
+
+using Handle = void*;
+
+/// A null handle is the legacy default stream of `device`. Streams that were created know their own device.
+struct StreamId {
+  int device = 0;
+  Handle handle = nullptr;
+};
+inline constexpr std::uintptr_t kLegacyStream = 1;
+inline constexpr std::uintptr_t kPerThreadStream = 2;
+
+enum class MemoryKind : char { Pageable, Pinned, Device, Managed };
+
+struct PointerInfo {
+  MemoryKind kind = MemoryKind::Pageable;
+  int device = 0;
+  void* device_pointer = nullptr;
+  bool stray = false;  ///< Known to be freed or just outside an allocation, so that any copy will be refused.
+};
+
+/// `Blocking` returns when `cudaMemcpy` or `cudaMemset` would, and `Async` when their Async forms would.
+enum class Completion : char { Blocking, Async };
+
+/// `rows` rows of `width` bytes; the direction follows from the addresses.
+struct Copy {
+  void* target = nullptr;
+  const void* source = nullptr;
+  std::size_t width = 0;
+  std::size_t rows = 1;
+  std::size_t target_pitch = width;
+  std::size_t source_pitch = width;
+};
+
+struct Fill {
+  void* target = nullptr;
+  unsigned char value = 0;
+  std::size_t width = 0;
+  std::size_t rows = 1;
+  std::size_t pitch = width;
+};
+
+struct KernelAttributes {
+  int max_threads_per_block = 0;
+  int static_shared = 0;
+  int max_dynamic_shared = 0;
+  int registers = 0;
+  int architecture = 0;
+};
+
+struct LaunchShape {
+  Dim3 grid;
+  Dim3 block;
+  std::size_t shared_bytes = 0;
+};
+
+struct Variable {
+  void* address = nullptr;
+  std::size_t size = 0;
+};
+
+/// What a backend that looks for bugs offers beyond running the work.
+class Checker {
+ public:
+  virtual ~Checker() = default;
+  /// A CUDA runtime call was refused; its caller sees only a status code, and may ignore that.
+  virtual void report_refusal(FindingKind kind, const std::string& summary) = 0;
+  virtual int begin_capture() = 0;
+  virtual std::vector<Finding> captured(int capture) = 0;
+  virtual void end_capture(int capture) = 0;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual const char* name() const = 0;
+  /// Null for a backend that checks nothing.
+  virtual Checker* checker() = 0;
+
+  [[nodiscard]] virtual int device_count() const = 0;
+  [[nodiscard]] virtual const DeviceProperties& properties(int device) const = 0;
+  /// `which` is a `cudaDeviceAttr`; the driver numbers its attributes alike.
+  virtual int attribute(int device, int which) = 0;
+  virtual MemoryInfo memory_info(int device) = 0;
+  virtual void synchronize_device(int device) = 0;
+  /// Destroys the device's memory, streams, events and modules, and clears a kernel fault.
+  virtual void reset_device(int device) = 0;
+
+  /// `bytes` is not 0. Kernels can use pinned memory at its host address.
+  virtual void* allocate(int device, std::size_t bytes, MemoryKind kind) = 0;
+  /// Waits for the device, as drivers do. `kind` is Pinned, or Device for device and managed memory.
+  virtual void free(int device, void* memory, MemoryKind kind) = 0;
+  /// Frees once the work issued so far has finished. It orders nothing.
+  virtual void release(int device, void* memory, std::size_t bytes, MemoryKind kind) noexcept = 0;
+  virtual void* allocate_async(std::size_t bytes, StreamId stream) = 0;
+  virtual void free_async(void* memory, StreamId stream) = 0;
+  virtual void register_host(int device, void* memory, std::size_t bytes) = 0;
+  virtual void unregister_host(int device, void* memory) = 0;
+  virtual PointerInfo pointer_info(int device, const void* pointer) = 0;
+
+  /// Neither extent is 0.
+  virtual void copy(const Copy& copy, StreamId stream, Completion completion) = 0;
+  virtual void fill(const Fill& fill, StreamId stream, Completion completion) = 0;
+
+  virtual Handle create_stream(int device, StreamKind kind) = 0;
+  virtual void destroy_stream(StreamId stream) = 0;
+  virtual void synchronize_stream(StreamId stream) = 0;
+  virtual bool query_stream(StreamId stream) = 0;
+  virtual void wait_event(StreamId stream, Handle event) = 0;
+  /// `callback` runs even after a kernel fault, and is told of it.
+  virtual void add_callback(StreamId stream, std::function<void(ErrorCode)> callback) = 0;
+
+  virtual Handle create_event(int device, bool timing) = 0;
+  virtual void destroy_event(int device, Handle event) = 0;
+  virtual void record_event(Handle event, StreamId stream) = 0;
+  virtual void synchronize_event(int device, Handle event) = 0;
+  virtual bool query_event(int device, Handle event) = 0;
+  virtual float elapsed_milliseconds(int device, Handle start, Handle stop) = 0;
+
+  /// `image` stays valid until the module is unloaded.
+  virtual Handle load_module(int device, const ModuleImage& image) = 0;
+  virtual void unload_module(int device, Handle module) noexcept = 0;
+  /// Names are mangled.
+  virtual Handle find_kernel(int device, Handle module, const char* name) = 0;
+  virtual Variable find_variable(int device, Handle module, const char* name) = 0;
+  /// For a kernel compiled by NVIDIA's nvcc.
+  virtual Handle adopt_kernel(int device, KernelRef kernel) = 0;
+  virtual KernelAttributes kernel_attributes(int device, Handle kernel) = 0;
+  virtual void set_max_dynamic_shared(int device, Handle kernel, int bytes) = 0;
+  /// `shape` is within the device's and the kernel's limits. Arguments are copied before it returns.
+  virtual void launch(Handle kernel, const LaunchShape& shape, StreamId stream, void** arguments) = 0;
+};
+
+/// A refusal for which a backend has made a finding of its own.
+class AlreadyReported : public ValueError {
+ public:
+  using ValueError::ValueError;
+};
+
+/// Throws the exception type that stands for `code`, so that backends agree on it.
+[[noreturn]] void throw_error(ErrorCode code, const std::string& message);
+
+}  // namespace simcu::detail

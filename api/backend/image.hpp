@@ -1,0 +1,19 @@
+// What simcu-nvcc embeds in an object for each source file. compiler/ builds these same layouts in IR.
+#pragma once
+
+#include <cstdint>
+
+namespace simcu::detail {
+
+/// Changes with these layouts or the simulator's kernel ABI, so that a stale object is refused.
+inline constexpr std::uint32_t kImageVersion = 1;
+
+struct ModuleImage {
+  std::uint32_t version;
+  std::uint32_t architecture;  ///< What the simulator's images were built for: 80 is sm_80.
+  const char* source_file;
+  const void* sim;  ///< A sim::abi::Image, or null.
+  const void* gpu;  ///< A fatbin, or null.
+};
+
+}  // namespace simcu::detail

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace simcu {
+
+/// The values are those of the CUDA runtime's `cudaError_t`. A GPU may give others.
+enum class ErrorCode : int {
+  Success = 0,
+  InvalidValue = 1,
+  OutOfMemory = 2,
+  Initialization = 3,
+  InvalidConfiguration = 9,
+  InvalidPitch = 12,
+  InvalidSymbol = 13,
+  InvalidCopyDirection = 21,
+  StubLibrary = 34,
+  InsufficientDriver = 35,
+  InvalidDeviceFunction = 98,
+  NoDevice = 100,
+  InvalidDevice = 101,
+  NoKernelImage = 209,
+  InvalidHandle = 400,
+  NotReady = 600,
+  IllegalAddress = 700,
+  LaunchOutOfResources = 701,
+  LaunchTimeout = 702,
+  Assert = 710,
+  AlreadyRegistered = 712,
+  NotRegistered = 713,
+  StackError = 714,
+  IllegalInstruction = 715,
+  MisalignedAddress = 716,
+  InvalidAddressSpace = 717,
+  InvalidProgramCounter = 718,
+  LaunchFailure = 719,
+  NotPermitted = 800,
+  NotSupported = 801,
+  Unknown = 999,
+};
+
+/// The base of every exception that simcu throws.
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
+  [[nodiscard]] ErrorCode code() const noexcept { return code_; }
+
+ private:
+  ErrorCode code_;
+};
+
+/// A shape, size, pointer or handle that the operation cannot take. Nothing was changed.
+class ValueError : public Error {
+ public:
+  using Error::Error;
+  explicit ValueError(const std::string& message) : Error(ErrorCode::InvalidValue, message) {}
+};
+
+/// An element type or a rank that the operation cannot take. Nothing was changed.
+class TypeError : public Error {
+ public:
+  explicit TypeError(const std::string& message) : Error(ErrorCode::InvalidValue, message) {}
+};
+
+/// An index or an axis outside the array.
+class IndexError : public Error {
+ public:
+  explicit IndexError(const std::string& message) : Error(ErrorCode::InvalidValue, message) {}
+};
+
+/// The device has no room. It stays usable.
+class OutOfMemory : public Error {
+ public:
+  explicit OutOfMemory(const std::string& message) : Error(ErrorCode::OutOfMemory, message) {}
+};
+
+/// A launch was refused: nothing ran, and the device stays usable.
+class InvalidLaunch : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A kernel was stopped by a fault. As on a GPU, all further work on its device fails the same way.
+class KernelFault : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The chosen backend has no driver or no device, or the program holds no code for it.
+class BackendUnavailable : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A `SIMCU_*` variable, or a file that one names, is not understood.
+class ConfigurationError : public Error {
+ public:
+  explicit ConfigurationError(const std::string& message) : Error(ErrorCode::Initialization, message) {}
+};
+
+/// A valid request that simcu or the device does not carry out.
+class NotSupported : public Error {
+ public:
+  explicit NotSupported(const std::string& message) : Error(ErrorCode::NotSupported, message) {}
+};
+
+}  // namespace simcu

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <simcu/array.hpp>
+#include <simcu/device.hpp>
+#include <simcu/device_array.hpp>
+#include <simcu/error.hpp>
+#include <simcu/event.hpp>
+#include <simcu/finding.hpp>
+#include <simcu/launch.hpp>
+#include <simcu/pinned.hpp>
+#include <simcu/stream.hpp>
+#include <simcu/view.hpp>

@@ -1,0 +1,55 @@
+#include "api/backend/text.hpp"
+#include "api/src/backends.hpp"
+#include "api/src/registry.hpp"
+
+namespace simcu::detail {
+namespace {
+
+struct Choice {
+  std::unique_ptr<Backend> backend;
+  std::string reason;
+};
+
+Choice choose_first_available(const std::string& source) {
+  std::vector<std::string> skipped;
+  for (const BackendEntry& entry : built_backends()) {
+    try {
+      const std::string others = skipped.empty() ? "it has a device" : join(skipped, "; ");
+      return {entry.create(built_architecture()), concat(source, ", and ", others)};
+    } catch (const BackendUnavailable& error) {
+      skipped.emplace_back(error.what());
+    }
+  }
+  throw BackendUnavailable(ErrorCode::NoDevice, concat(source, ", but ", join(skipped, "; ")));
+}
+
+Choice choose() {
+  const std::string given = environment("SIMCU_BACKEND");
+  const std::string name = given.empty() ? default_backend_name() : lowercase(given);
+  const std::string source = given.empty() ? concat("SIMCU_BACKEND is not set, so this build takes ", name)
+                                           : concat("SIMCU_BACKEND is ", given);
+  if (name == "auto") return choose_first_available(source);
+
+  std::vector<std::string> choices;
+  for (const BackendEntry& entry : built_backends()) {
+    if (name == entry.name) return {entry.create(built_architecture()), source};
+    choices.emplace_back(entry.name);
+  }
+  const bool known = name == "sim" || name == "cuda";
+  throw ConfigurationError(concat("SIMCU_BACKEND: '", given, "' is ",
+                                  known ? "not in this build of simcu" : "not a backend", "; the choices are ",
+                                  join(choices), ", auto"));
+}
+
+const Choice& choice() {
+  static const Choice* const chosen = new Choice(choose());
+  return *chosen;
+}
+
+}  // namespace
+
+Backend& backend() { return *choice().backend; }
+
+const std::string& backend_reason() { return choice().reason; }
+
+}  // namespace simcu::detail

@@ -1,0 +1,55 @@
+// What `kernel<<<...>>>(...)` calls. simcu-nvcc gives Clang's calls these names, so that NVIDIA's runtime
+// cannot take them when it is in the same process.
+#include "api/src/launch.hpp"
+#include "api/src/status.hpp"
+
+namespace simcu::detail {
+namespace {
+
+struct RawDim3 {
+  unsigned x, y, z;
+};
+
+struct Configuration {
+  RawDim3 grid;
+  RawDim3 block;
+  std::size_t shared_bytes;
+  Handle stream;
+};
+
+// A stack, since evaluating a launch's arguments may launch another kernel. Having no destructor, it works
+// in the destructors of static objects too.
+constexpr int kMaxNesting = 16;
+thread_local Configuration pending[kMaxNesting];
+thread_local int pending_count = 0;
+
+}  // namespace
+
+extern "C" {
+
+unsigned simcu_push_configuration(RawDim3 grid, RawDim3 block, std::size_t shared_bytes, Handle stream) {
+  // An exception from an argument leaves its entry behind, so the oldest entries are overwritten.
+  pending_count = (pending_count + 1) % kMaxNesting;
+  pending[pending_count] = {grid, block, shared_bytes, stream};
+  return 0;
+}
+
+int simcu_pop_configuration(RawDim3* grid, RawDim3* block, std::size_t* shared_bytes, Handle* stream) {
+  const Configuration& top = pending[pending_count];
+  pending_count = (pending_count + kMaxNesting - 1) % kMaxNesting;
+  *grid = top.grid;
+  *block = top.block;
+  *shared_bytes = top.shared_bytes;
+  *stream = top.stream;
+  return 0;
+}
+
+int simcu_launch_kernel(const void* stub, RawDim3 grid, RawDim3 block, void** arguments, std::size_t shared_bytes,
+                        Handle stream) {
+  return static_cast<int>(status_of("", FindingKind::InvalidLaunch, [&] {
+    launch_kernel({stub}, {grid, block, shared_bytes}, {current_device(), stream}, arguments);
+  }));
+}
+
+}  // extern "C"
+}  // namespace simcu::detail
