@@ -1,0 +1,66 @@
+# Both are linked statically, so that a program needs only libsimcu where it runs.
+find_package(Boost 1.74 REQUIRED)
+find_library(SIMCU_BOOST_CONTEXT libboost_context.a HINTS ${Boost_LIBRARY_DIRS} REQUIRED)
+find_library(SIMCU_BACKTRACE libbacktrace.a HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
+get_filename_component(backtrace_folder "${SIMCU_BACKTRACE}" DIRECTORY)
+find_package(nlohmann_json 3 REQUIRED)
+
+if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/platform/${CMAKE_SYSTEM_PROCESSOR}.cpp")
+  message(FATAL_ERROR "The simulator does not support the processor ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
+add_library(simcu_sim OBJECT
+  checks/access.cpp
+  checks/block_order.cpp
+  checks/bounds.cpp
+  checks/checks.cpp
+  checks/epochs.cpp
+  checks/fences.cpp
+  checks/host_access.cpp
+  checks/launch_checks.cpp
+  checks/origins.cpp
+  checks/races.cpp
+  checks/stream_races.cpp
+  checks/synchronization.cpp
+  checks/uninitialized.cpp
+  engine/activity.cpp
+  engine/block.cpp
+  engine/device_output.cpp
+  engine/entry_points.cpp
+  engine/grid.cpp
+  engine/launch.cpp
+  engine/module.cpp
+  engine/stacks.cpp
+  engine/warp.cpp
+  engine/worker_pool.cpp
+  memory/arena.cpp
+  memory/heap.cpp
+  memory/shadow.cpp
+  platform/${CMAKE_SYSTEM_PROCESSOR}.cpp
+  platform/linux.cpp
+  profiles.cpp
+  reports/call_site.cpp
+  reports/findings.cpp
+  reports/json.cpp
+  reports/output_file.cpp
+  reports/report.cpp
+  reports/suppressions.cpp
+  reports/trace.cpp
+  settings.cpp
+  simulator.cpp
+  simulator_copies.cpp
+  simulator_kernels.cpp
+  simulator_memory.cpp
+  simulator_streams.cpp
+  streams/execution.cpp
+  streams/history.cpp
+  streams/order.cpp
+  streams/work.cpp)
+simcu_own_target(simcu_sim)
+target_compile_options(simcu_sim PRIVATE -fno-semantic-interposition)
+# GCC keeps backtrace.h among its own headers, where Clang does not look.
+set_source_files_properties(reports/call_site.cpp PROPERTIES COMPILE_OPTIONS "-idirafter${backtrace_folder}/include")
+target_link_libraries(simcu_sim PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+
+target_sources(simcu PRIVATE $<TARGET_OBJECTS:simcu_sim>)
+target_link_libraries(simcu PRIVATE "${SIMCU_BOOST_CONTEXT}" "${SIMCU_BACKTRACE}")

@@ -1,0 +1,277 @@
+// What the checked image calls for each memory access. It hands the access to each check in turn.
+#include "sim/checks/bounds.hpp"
+#include "sim/checks/races.hpp"
+#include "sim/checks/stream_races.hpp"
+#include "sim/checks/uninitialized.hpp"
+
+namespace simcu::sim::abi {
+namespace {
+
+bool is_tracked(const Origin* origin) { return origin->space <= Space::Shared; }
+
+// Origins are const for compiled code alone.
+Span& span_of(const Origin* origin) { return const_cast<Span&>(static_cast<const Span&>(*origin)); }
+
+Access access_at(void* address, std::size_t size, u32 site) {
+  return {current_thread(), reinterpret_cast<std::uintptr_t>(address), size, site};
+}
+
+/// Calls `visit` with the race check for the span's space, and with each part of the access that lies in one word.
+template <class Visit>
+void for_each_word(BlockChecks& checks, Span& span, const Access& access, bool writes, Visit visit) {
+  auto walk = [&](auto race) {
+    for (std::uintptr_t at = access.address, end = at + access.size; at < end;) {
+      const auto size = static_cast<unsigned>(std::min(4 - at % 4, end - at));
+      visit(race, at, size);
+      at += size;
+    }
+  };
+  if (span.space == Space::Shared) return walk(RaceCheck<Space::Shared>(checks, span, access));
+  if (const auto* hazard = checks.launch->hazard_at(access.address, access.size, writes))
+    report_hazard(checks, access, *hazard);
+  walk(RaceCheck<Space::Global>(checks, span, access));
+}
+
+void note_read(BlockChecks& checks, Span& span, const Access& access) {
+  for_each_word(checks, span, access, false, [](auto& race, std::uintptr_t at, unsigned size) { race.read(at, size); });
+}
+
+void store_bytes(BlockChecks& checks, Span& span, const Access& access, const char* value) {
+  for_each_word(checks, span, access, true, [&](auto& race, std::uintptr_t at, unsigned size) {
+    race.write(at, size, value + (at - access.address));
+    span.shadow.mark_written_in_word(at, size);
+  });
+}
+
+[[gnu::noinline]] void store(const Origin* origin, void* address, u32 site, const void* value, std::size_t size) {
+  const Access access = access_at(address, size, site);
+  BlockChecks& checks = checks_of(access.thread.owner());
+  origin = check_bounds(checks, origin, access);
+  if (!origin) return;
+  if (is_tracked(origin)) return store_bytes(checks, span_of(origin), access, static_cast<const char*>(value));
+  std::memcpy(address, value, size);
+}
+
+/// Whether a plain access of a naturally aligned scalar needs nothing but its race check.
+template <unsigned Size>
+bool is_plain(const Origin* origin, const Access& access) {
+  return Size <= origin->size && access.address - origin->base <= origin->size - Size && access.address % Size == 0;
+}
+
+template <Space In, unsigned Size>
+[[gnu::always_inline]] inline bool try_load(BlockChecks& checks, Span& span, const Access& access) {
+  constexpr unsigned kPart = std::min(Size, 4U);
+  if (In == Space::Global && checks.launch->has_hazards() && checks.launch->hazard_at(access.address, Size, false))
+    return false;
+  for (unsigned at = 0; at < Size; at += kPart) {
+    if (!span.shadow.is_written(access.address + at, kPart)) return false;
+  }
+  RaceCheck<In> race(checks, span, access);
+  for (unsigned at = 0; at < Size; at += kPart) race.read(access.address + at, kPart);
+  return true;
+}
+
+template <unsigned Size>
+void* load_scalar(const Origin* origin, void* address, u32 site) {
+  const Access access = access_at(address, Size, site);
+  if (is_plain<Size>(origin, access)) {
+    if (!is_tracked(origin)) return address;
+    BlockChecks& checks = checks_of(access.thread.owner());
+    Span& span = span_of(origin);
+    if (span.space == Space::Shared ? try_load<Space::Shared, Size>(checks, span, access)
+                                    : try_load<Space::Global, Size>(checks, span, access)) {
+      return span.storage(access.address);
+    }
+  }
+  return simcu_access(origin, address, site, Size);
+}
+
+template <Space In, unsigned Size>
+[[gnu::always_inline]] inline bool try_store(BlockChecks& checks, Span& span, const Access& access, const char* value) {
+  constexpr unsigned kPart = std::min(Size, 4U);
+  if (In == Space::Global &&
+      (span.read_only || (checks.launch->has_hazards() && checks.launch->hazard_at(access.address, Size, true)))) {
+    return false;
+  }
+  RaceCheck<In> race(checks, span, access);
+  for (unsigned at = 0; at < Size; at += kPart) {
+    race.write(access.address + at, kPart, value + at);
+    span.shadow.mark_written_in_word(access.address + at, kPart);
+  }
+  return true;
+}
+
+template <unsigned Size>
+void store_scalar(const Origin* origin, void* address, u32 site, u64 bits) {
+  const Access access = access_at(address, Size, site);
+  const auto* value = reinterpret_cast<const char*>(&bits);
+  if (is_plain<Size>(origin, access)) {
+    BlockChecks& checks = checks_of(access.thread.owner());
+    if (origin->space == Space::Shared && try_store<Space::Shared, Size>(checks, span_of(origin), access, value))
+      return;
+    if (origin->space == Space::Global && try_store<Space::Global, Size>(checks, span_of(origin), access, value))
+      return;
+  }
+  store(origin, address, site, value, Size);
+}
+
+/// One side of a copy, once its bounds are checked.
+struct Side {
+  Side(BlockChecks& checks, const CopySide& side, std::size_t size)
+      : access(access_at(side.address, size, side.site)),
+        bytes(static_cast<char*>(side.address)),
+        written(side.written) {
+    if (side.site == kNoSite) return;
+    const Origin* origin = check_bounds(checks, side.origin, access);
+    if (!origin) {
+      bytes = static_cast<char*>(checks.scratch(size));
+      written = nullptr;
+    } else if (is_tracked(origin)) {
+      span = &span_of(origin);
+      bytes = span->storage(access.address);
+    }
+  }
+
+  [[nodiscard]] bool all_written() const {
+    if (span)
+      return span->shadow.is_written(access.address, 1) &&
+             span->shadow.run_length(access.address, access.size) == access.size;
+    return !written || !std::memchr(written, 0, access.size);
+  }
+  [[nodiscard]] bool is_written(std::size_t offset) const {
+    return span ? counts_as_written(*span, access.address + offset) : written[offset] != 0;
+  }
+
+  Access access;
+  char* bytes;
+  u8* written;
+  Span* span = nullptr;
+};
+
+// Unwritten bytes stay unwritten in their new place, and read as the pattern there.
+void copy_partly_written(BlockChecks& checks, const Side& target, const Side& source) {
+  const std::size_t size = source.access.size;
+  std::vector<char> bytes(source.bytes, source.bytes + size);
+  std::vector<u8> written(size);
+  for (std::size_t i = size; i-- > 0;) {
+    written[i] = source.is_written(i);
+    if (written[i]) continue;
+    fill_with_pattern(&bytes[i], target.access.address + i, 1);
+    if (source.span)
+      checks.unwritten_copy(source.access.thread) = {source.span, source.access.address + i, source.access.site};
+  }
+  if (!target.span) {
+    std::memcpy(target.bytes, bytes.data(), size);
+    if (target.written) std::memcpy(target.written, written.data(), size);
+    return;
+  }
+  store_bytes(checks, *target.span, target.access, bytes.data());
+  for (std::size_t i = 0; i < size; ++i) {
+    if (!written[i]) target.span->shadow.mark_unwritten(target.access.address + i, 1);
+  }
+}
+
+}  // namespace
+
+const Origin* simcu_origin_of(const void* pointer) {
+  const sim::Thread& thread = current_thread();
+  return checks_of(thread.owner()).origin_of(thread, reinterpret_cast<std::uintptr_t>(pointer));
+}
+
+const Origin* simcu_bad_index(long index, long length, int axis) {
+  const sim::Thread& thread = current_thread();
+  return checks_of(thread.owner()).bad_index(thread, index, length, axis);
+}
+
+void* simcu_access(const Origin* origin, void* address, u32 site, u64 size) {
+  const Access access = access_at(address, size, site);
+  BlockChecks& checks = checks_of(access.thread.owner());
+  origin = check_bounds(checks, origin, access);
+  if (!origin) return checks.scratch(size);
+  if (!is_tracked(origin)) return address;
+
+  Span& span = span_of(origin);
+  const u32 flags = checks.site(site).flags;
+  if (flags & kReads && !(size == 4 && access.address % 4 == 0 && span.shadow.is_written(access.address, 4))) {
+    check_written(checks, span, access);
+  }
+  if (!(flags & kWrites)) {
+    note_read(checks, span, access);
+    return span.storage(access.address);
+  }
+  for_each_word(checks, span, access, true, [&](auto& race, std::uintptr_t at, unsigned part) {
+    if (flags & kAtomic) {
+      race.update_atomically(at, part);
+    } else {
+      race.note_write(at, part);
+    }
+    span.shadow.mark_written_in_word(at, part);
+  });
+  checks.send_signal(access.thread, access.address);
+  return span.storage(access.address);
+}
+
+void* simcu_load1(const Origin* origin, void* address, u32 site) { return load_scalar<1>(origin, address, site); }
+void* simcu_load2(const Origin* origin, void* address, u32 site) { return load_scalar<2>(origin, address, site); }
+void* simcu_load4(const Origin* origin, void* address, u32 site) { return load_scalar<4>(origin, address, site); }
+void* simcu_load8(const Origin* origin, void* address, u32 site) { return load_scalar<8>(origin, address, site); }
+
+void simcu_store1(const Origin* origin, void* address, u32 site, u64 value) {
+  store_scalar<1>(origin, address, site, value);
+}
+void simcu_store2(const Origin* origin, void* address, u32 site, u64 value) {
+  store_scalar<2>(origin, address, site, value);
+}
+void simcu_store4(const Origin* origin, void* address, u32 site, u64 value) {
+  store_scalar<4>(origin, address, site, value);
+}
+void simcu_store8(const Origin* origin, void* address, u32 site, u64 value) {
+  store_scalar<8>(origin, address, site, value);
+}
+
+void simcu_copy(const CopySide* target_side, const CopySide* source_side, u64 size) {
+  if (size == 0) return;
+  BlockChecks& checks = checks_of(current_thread().owner());
+  const Side source(checks, *source_side, size);
+  const Side target(checks, *target_side, size);
+  bool whole = source.all_written();
+  // As for a scalar: a write that another thread has yet to make turns this into a race.
+  if (!whole && source.span && !source.is_written(0)) {
+    checks.block.go_last(source.access.thread);
+    whole = source.all_written();
+  }
+  if (source.span) note_read(checks, *source.span, source.access);
+  const bool overlaps = source.bytes < target.bytes && target.bytes < source.bytes + size;
+  if (!whole || (overlaps && source.span)) return copy_partly_written(checks, target, source);
+  if (target.span) return store_bytes(checks, *target.span, target.access, source.bytes);
+  std::memmove(target.bytes, source.bytes, size);
+  if (target.written) std::memset(target.written, 1, size);
+}
+
+void simcu_fill(const Origin* origin, void* address, u32 site, u32 value, u64 size) {
+  if (size == 0) return;
+  BlockChecks& checks = checks_of(current_thread().owner());
+  const Side target(checks, {origin, address, nullptr, site}, size);
+  if (!target.span) {
+    std::memset(target.bytes, static_cast<int>(value), size);
+    return;
+  }
+  char word[4];
+  std::memset(word, static_cast<int>(value), sizeof word);
+  for_each_word(checks, *target.span, target.access, true, [&](auto& race, std::uintptr_t at, unsigned part) {
+    race.write(at, part, word);
+    target.span->shadow.mark_written_in_word(at, part);
+  });
+}
+
+void simcu_acquire(const void* address) {
+  const sim::Thread& thread = current_thread();
+  checks_of(thread.owner()).receive_signal(thread, reinterpret_cast<std::uintptr_t>(address));
+}
+
+void simcu_read_unwritten_copy(u32 site) {
+  sim::Thread& thread = current_thread();
+  report_unwritten_copy(checks_of(thread.owner()), thread, site);
+}
+
+}  // namespace simcu::sim::abi

@@ -1,0 +1,154 @@
+#pragma once
+
+#include <array>
+#include <deque>
+
+#include "sim/checks/launch_checks.hpp"
+#include "sim/engine/block.hpp"
+
+namespace simcu::sim {
+
+/// A shared variable, or a block's dynamic shared memory.
+struct SharedSpan : Span {
+  u32 frame = abi::kNoFrame;
+};
+
+/// A memory access that a thread is about to make.
+struct Access {
+  Thread& thread;
+  std::uintptr_t address;
+  std::size_t size;
+  u32 site;
+};
+
+/// What the checks keep for one block: its shared memory, and which accesses each thread follows.
+class BlockChecks final : public BlockObserver {
+ public:
+  explicit BlockChecks(Block& observed) : block(observed) {}
+
+  void begin(LaunchChecks& running);
+
+  void barrier() override;
+  void warp_sync(u32 warp, u32 lanes, bool whole_warp) override;
+  void fence(Thread& thread, abi::Scope scope) override;
+  void barriers_differ(Thread& thread, const Thread& waiting) override;
+  void mask_omits_caller(Thread& thread, u32 mask) override;
+  void lane_never_joined(Thread& thread, u32 absent_thread, u32 its_site) override;
+
+  [[nodiscard]] Cell cell_for(const Thread& thread, u32 site) const { return {now_, thread.linear, site}; }
+  [[nodiscard]] bool owns(Epoch epoch) const { return own_.holds(epoch) || (!spent_.empty() && owned_once(epoch)); }
+
+  /// Whether `thread` follows the access through barriers, warp syncs and stream order. Fences are slower to ask.
+  template <abi::Space Space>
+  [[nodiscard]] bool follows(const Thread& thread, Cell access) const {
+    const Epoch epoch = access.epoch();
+    if constexpr (Space == abi::Space::Global) {
+      if (epoch < settled_before_) return true;
+      if (!owns(epoch)) return epoch < launch->epochs.first && !launch->earlier.find(epoch);
+    }
+    if (epoch < last_barrier_ || access.thread() == thread.linear) return true;
+    return warps_synced_ && access.thread() / kWarpSize == thread.warp() &&
+           epoch < synced_before(thread, access.thread() % kWarpSize);
+  }
+  bool follows_by_fence(const Thread& thread, Cell access, u64 its_block);
+  /// Before an atomic or volatile write, and after such a read.
+  void send_signal(const Thread& thread, std::uintptr_t address) {
+    if (uses_fences_) send_signal_after_fence(thread, address);
+  }
+  void receive_signal(const Thread& thread, std::uintptr_t address);
+  [[nodiscard]] bool has_read_signals() const { return has_read_signals_; }
+
+  /// What `address` lies in or just past; an origin of Space::Unknown if nothing that the kernel may use.
+  const abi::Origin* origin_of(const Thread& thread, std::uintptr_t address) {
+    const abi::Origin* cached = recent_[slot_of(address)];
+    return address - cached->base < cached->size ? cached : find_origin(thread, address);
+  }
+  const abi::Origin* bad_index(const Thread& thread, long index, long length, int axis);
+
+  [[nodiscard]] const abi::Site& site(u32 number) const { return block.launch().kernel.site(number); }
+  [[nodiscard]] Findings& findings() const { return launch->checks.findings; }
+  /// Such as "4 bytes at offset 8 of shared array 'tile' of 64 bytes".
+  [[nodiscard]] static std::string describe(const abi::Origin& origin, std::uintptr_t address, std::size_t size);
+  /// Where the memory was allocated or declared, and where the kernel was launched.
+  [[nodiscard]] std::vector<Mention> context_of(const abi::Origin* origin) const;
+  /// The thread, as it makes an access.
+  [[nodiscard]] Mention mention(const Access& access) const;
+
+  struct BadIndex : abi::Origin {
+    long index, length;
+    int axis;
+  };
+  /// Where a thread last copied unwritten memory into a local.
+  struct UnwrittenCopy {
+    const Span* span = nullptr;
+    std::uintptr_t address = 0;
+    u32 site = 0;
+  };
+  UnwrittenCopy& unwritten_copy(const Thread& thread) { return extras_[thread.linear].unwritten_copy; }
+  /// Where an access goes that was a suppressed finding.
+  void* scratch(std::size_t size);
+
+  Block& block;
+  LaunchChecks* launch = nullptr;
+
+ private:
+  struct WarpOrder {
+    Epoch whole_before = 0;
+    bool has_parts = false;
+    std::array<std::array<Epoch, kWarpSize>, kWarpSize> parts_before;  ///< By lane, then by the lane it follows.
+  };
+  struct ThreadOrder {
+    const Fences::Knowledge* knowledge = nullptr;
+    std::array<const Fences::Fence*, 2> fences{};  ///< Its latest of block scope, and of a wider one.
+    std::optional<abi::Scope> unshared_fence;      ///< The widest since it last met other threads.
+  };
+  struct ThreadExtras {
+    abi::Origin stack;
+    BadIndex bad_index;
+    UnwrittenCopy unwritten_copy;
+  };
+
+  static std::size_t slot_of(std::uintptr_t address) { return address * 0x9e3779b97f4a7c15U >> 58; }
+  const abi::Origin* find_origin(const Thread& thread, std::uintptr_t address);
+  const Region* usable_region(std::uintptr_t address);
+  void lay_out_shared_memory();
+
+  [[nodiscard]] bool owned_once(Epoch epoch) const;
+  [[nodiscard]] Epoch synced_before(const Thread& thread, u32 lane) const {
+    const WarpOrder& order = warps_[thread.warp()];
+    return order.has_parts ? std::max(order.whole_before, order.parts_before[thread.lane()][lane]) : order.whole_before;
+  }
+  void advance();
+  void start_using_fences();
+  void send_signal_after_fence(const Thread& thread, std::uintptr_t address);
+  [[nodiscard]] std::uintptr_t signal_at(std::uintptr_t address) const;
+  [[nodiscard]] Fences::Fence fence_at(u32 thread, abi::Scope scope) const;
+  template <class ForEach>
+  void share_fences(ForEach for_each_thread);
+
+  Epoch now_ = 0;
+  Epoch last_barrier_ = 0;
+  Epoch settled_before_ = 0;
+  Extent own_;
+  std::vector<Extent> spent_;
+  bool warps_synced_ = false;
+  bool uses_fences_ = false;
+  bool has_read_signals_ = false;
+  std::vector<WarpOrder> warps_;
+  std::vector<ThreadOrder> threads_;
+  std::vector<ThreadExtras> extras_;
+
+  std::uint64_t laid_out_for_ = 0;  ///< A launch's serial number.
+  std::deque<SharedSpan> shared_;   ///< The last is the dynamic one.
+  std::vector<const abi::Origin*> shared_origins_;
+  std::array<const abi::Origin*, 64> recent_{};
+  std::vector<const Region*> regions_;
+  std::vector<char> scratch_;
+};
+
+inline BlockChecks& checks_of(const Block& block) { return static_cast<BlockChecks&>(*block.observer); }
+
+/// "read", "write" or "atomic update".
+const char* action_of(const abi::Site& site);
+
+}  // namespace simcu::sim

@@ -1,0 +1,149 @@
+// The order among a block's threads: barriers, warp syncs and fences.
+#include "sim/checks/block_checks.hpp"
+#include "sim/engine/grid.hpp"
+
+namespace simcu::sim {
+
+using abi::Scope;
+
+void BlockChecks::begin(LaunchChecks& running) {
+  launch = &running;
+  const Extent& all = running.epochs;
+  const Epoch first = all.first + (block.number() << all.shift);
+  own_ = {first, first + (Epoch{1} << all.shift), block.number(), all.shift, all.launch};
+  spent_.clear();
+  now_ = last_barrier_ = first;
+  settled_before_ = running.settled_before;
+  warps_synced_ = uses_fences_ = has_read_signals_ = false;
+  lay_out_shared_memory();
+}
+
+bool BlockChecks::owned_once(Epoch epoch) const {
+  return std::any_of(spent_.begin(), spent_.end(), [epoch](const Extent& extent) { return extent.holds(epoch); });
+}
+
+void BlockChecks::advance() {
+  if (++now_ < own_.end) return;
+  spent_.push_back(own_);
+  bool extended = false;
+  try {
+    own_ = launch->extend(block.number(), own_.shift + 2);
+    extended = true;
+  } catch (const NotSupported& error) {
+    block.running_grid().surroundings.output.print_error(std::string("simcu error: ") + error.what() + '\n');
+  }
+  if (!extended) block.abort(ErrorCode::NotSupported);
+  now_ = own_.first;
+}
+
+void BlockChecks::barrier() {
+  advance();
+  last_barrier_ = now_;
+  warps_synced_ = false;
+  share_fences([this](auto visit) {
+    for (u32 thread = 0; thread < threads_.size(); ++thread) visit(thread);
+  });
+}
+
+void BlockChecks::warp_sync(u32 warp, u32 lanes, bool whole_warp) {
+  if (!std::exchange(warps_synced_, true)) {
+    warps_.resize(kWarpSize);
+    for (WarpOrder& order : warps_) {
+      order.whole_before = 0;
+      order.has_parts = false;
+    }
+  }
+  advance();
+  WarpOrder& order = warps_[warp];
+  if (whole_warp) {
+    order.whole_before = now_;
+    order.has_parts = false;
+  } else {
+    if (!std::exchange(order.has_parts, true)) order.parts_before = {};
+    std::array<Epoch, kWarpSize> joined{};
+    for_each_lane(lanes, [&](u32 lane) {
+      for (u32 other = 0; other < kWarpSize; ++other)
+        joined[other] = std::max(joined[other], order.parts_before[lane][other]);
+      joined[lane] = now_;
+    });
+    for_each_lane(lanes, [&](u32 lane) { order.parts_before[lane] = joined; });
+  }
+  share_fences([&](auto visit) { for_each_lane(lanes, [&](u32 lane) { visit(warp * kWarpSize + lane); }); });
+}
+
+// Threads that meet learn what the others know. And where some have fenced, any may now send the signal.
+template <class ForEach>
+void BlockChecks::share_fences(ForEach for_each_thread) {
+  if (!uses_fences_) return;
+  const Fences::Knowledge* known = nullptr;
+  const Fences::Knowledge* previous = nullptr;
+  std::optional<Scope> widest;
+  for_each_thread([&](u32 thread) {
+    const ThreadOrder& order = threads_[thread];
+    if (order.knowledge != std::exchange(previous, order.knowledge))
+      known = launch->fences.join(known, order.knowledge);
+    widest = std::max(widest, order.unshared_fence);
+  });
+  const Fences::Fence* fence = nullptr;
+  for_each_thread([&](u32 thread) {
+    ThreadOrder& order = threads_[thread];
+    order.knowledge = known;
+    if (!widest) return;
+    if (!fence) fence = launch->fences.keep(fence_at(thread, *widest));
+    order.fences[*widest != Scope::Block] = fence;
+    // After a warp sync, a barrier may still carry it further.
+    if (last_barrier_ == now_) order.unshared_fence.reset();
+  });
+}
+
+Fences::Fence BlockChecks::fence_at(u32 thread, Scope scope) const {
+  Fences::Fence fence{block.number(), scope, last_barrier_, thread / kWarpSize, {}, threads_[thread].knowledge};
+  if (warps_synced_) {
+    const WarpOrder& order = warps_[fence.warp];
+    if (order.has_parts) fence.lanes_before = order.parts_before[thread % kWarpSize];
+    for (Epoch& before : fence.lanes_before) before = std::max(before, order.whole_before);
+  }
+  fence.lanes_before[thread % kWarpSize] = now_;
+  return fence;
+}
+
+void BlockChecks::start_using_fences() {
+  if (!std::exchange(uses_fences_, true)) threads_.assign(block.launch().thread_count(), {});
+}
+
+void BlockChecks::fence(Thread& thread, Scope scope) {
+  start_using_fences();
+  advance();
+  ThreadOrder& order = threads_[thread.linear];
+  order.fences[0] = nullptr;
+  order.fences[scope != Scope::Block] = launch->fences.keep(fence_at(thread.linear, scope));
+  order.unshared_fence = std::max(order.unshared_fence, std::optional(scope));
+}
+
+std::uintptr_t BlockChecks::signal_at(std::uintptr_t address) const {
+  // Blocks reuse the addresses of shared memory.
+  return block.is_shared(reinterpret_cast<const void*>(address)) ? address ^ (block.number() + 1) << 48 : address;
+}
+
+void BlockChecks::send_signal_after_fence(const Thread& thread, std::uintptr_t address) {
+  for (const Fences::Fence* fence : threads_[thread.linear].fences) {
+    if (!fence) continue;
+    launch->fences.send(signal_at(address), *fence);
+    if (fence->scope >= Scope::Device) launch->launch.published_to_device = true;
+    if (fence->scope == Scope::System) launch->launch.published_to_host = true;
+  }
+}
+
+void BlockChecks::receive_signal(const Thread& thread, std::uintptr_t address) {
+  has_read_signals_ = true;
+  if (!launch->fences.any_sent()) return;
+  start_using_fences();
+  const Fences::Knowledge*& known = threads_[thread.linear].knowledge;
+  known = launch->fences.receive(signal_at(address), known);
+}
+
+bool BlockChecks::follows_by_fence(const Thread& thread, Cell access, u64 its_block) {
+  return uses_fences_ && launch->fences.follows(threads_[thread.linear].knowledge, block.number(), access, its_block);
+}
+
+}  // namespace simcu::sim

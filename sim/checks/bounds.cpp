@@ -1,0 +1,138 @@
+#include "sim/checks/bounds.hpp"
+
+#include "api/backend/text.hpp"
+
+namespace simcu::sim {
+
+using abi::Origin;
+using abi::Space;
+using detail::concat;
+
+namespace {
+
+constexpr std::uintptr_t kNearNull = std::uintptr_t{1} << 20;
+
+bool holds(const Origin& origin, const Access& access) {
+  return access.size <= origin.size && access.address - origin.base <= origin.size - access.size;
+}
+
+struct Explanation {
+  std::string summary;
+  std::vector<Mention> context;
+  std::string fix;
+};
+
+template <class Explain>
+void fault(BlockChecks& checks, FindingKind kind, const Access& access, Explain&& explain) {
+  // A read of unwritten memory is a likely cause, and nothing more will run that could explain it.
+  if (checks.findings().wanted(kind)) checks.launch->checks.report_held_back();
+  const abi::Site& site = checks.site(access.site);
+  const bool counts = checks.findings().report({kind, &site}, [&] {
+    Explanation why = explain();
+    return Report{kind, concat(action_of(site), " of ", why.summary), {checks.mention(access)}, why.context, why.fix};
+  });
+  if (counts)
+    checks.block.abort(kind == FindingKind::Misaligned ? ErrorCode::MisalignedAddress : ErrorCode::IllegalAddress);
+}
+
+void outside(BlockChecks& checks, const Origin& origin, const Access& access) {
+  fault(checks, FindingKind::OutOfBounds, access, [&] {
+    const char* fix = "check the index against the length; the last block often has more threads than elements";
+    if (origin.space != Space::Global) fix = "check the index against the array's length, or make the array larger";
+    if (origin.space == Space::Shared && !origin.name)
+      fix = "ask for more bytes in the launch's shared memory argument";
+    return Explanation{BlockChecks::describe(origin, access.address, access.size), checks.context_of(&origin), fix};
+  });
+}
+
+void outside_shape(BlockChecks& checks, const BlockChecks::BadIndex& bad, const Access& access) {
+  fault(checks, FindingKind::OutOfBounds, access, [&] {
+    return Explanation{concat("a View at index ", bad.index, " on axis ", bad.axis, ", whose length is ", bad.length),
+                       checks.context_of(checks.origin_of(access.thread, access.address)),
+                       concat("compare the index with shape(", bad.axis, ") first")};
+  });
+}
+
+void in_no_object(BlockChecks& checks, const Access& access) {
+  const std::shared_ptr<Region> region = checks.launch->checks.heap.find(access.address);
+  const Launch& launch = checks.block.launch();
+  const std::string where = concat(detail::counted(access.size, "byte"), " at ", hex(access.address));
+  if (region && region->freed_before <= launch.serial) {
+    fault(checks, FindingKind::UseAfterFree, access, [&] {
+      std::vector<Mention> context = checks.context_of(region.get());
+      context.insert(context.begin(), {"freed", stack_of(region->freed_at)});
+      return Explanation{describe_range(*region, access.address, access.size) + ", which was freed", context,
+                         "free the memory only after the last launch that uses it"};
+    });
+  } else if (region && region->holds(access.address, access.size)) {
+    fault(checks, FindingKind::InvalidPointer, access, [&] {
+      return Explanation{
+          concat(where, ", which is on device ", region->device, ", by a kernel on device ", launch.device),
+          checks.context_of(region.get()), "copy the data to the kernel's device first"};
+    });
+  } else if (region) {
+    outside(checks, *region, access);
+  } else if (checks.block.is_shared(reinterpret_cast<const void*>(access.address))) {
+    fault(checks, FindingKind::OutOfBounds, access, [&] {
+      return Explanation{where + ", which is in no shared variable", checks.context_of(nullptr),
+                         "check the pointer's offset"};
+    });
+  } else if (checks.launch->checks.heap.arena().contains(access.address)) {
+    fault(checks, FindingKind::OutOfBounds, access, [&] {
+      return Explanation{where + ", which is in no allocation", checks.context_of(nullptr),
+                         "check the pointer's offset"};
+    });
+  } else {
+    fault(checks, FindingKind::InvalidPointer, access, [&] {
+      if (access.address < kNearNull) {
+        return Explanation{where + ", through a null pointer", checks.context_of(nullptr),
+                           "allocate the memory before the launch, and check that the allocation succeeded"};
+      }
+      return Explanation{where + ", which is neither device memory nor mapped host memory", checks.context_of(nullptr),
+                         "pass a copy on the device, or allocate with cudaMallocManaged or cudaMallocHost"};
+    });
+  }
+}
+
+bool is_read_only(const Origin& origin) {
+  return origin.space == Space::Constant ||
+         (origin.space == Space::Global && static_cast<const Span&>(origin).read_only);
+}
+
+}  // namespace
+
+const Origin* check_bounds(BlockChecks& checks, const Origin* origin, const Access& access) {
+  if (origin->space == Space::BadIndex) {
+    outside_shape(checks, static_cast<const BlockChecks::BadIndex&>(*origin), access);
+    return nullptr;
+  }
+  if (origin->space == Space::Unknown) origin = checks.origin_of(access.thread, access.address);
+  if (origin->space == Space::Unknown) {
+    in_no_object(checks, access);
+    return nullptr;
+  }
+  if (!holds(*origin, access)) {
+    outside(checks, *origin, access);
+    return nullptr;
+  }
+  const abi::Site& site = checks.site(access.site);
+  if (site.flags & abi::kWrites && is_read_only(*origin)) {
+    fault(checks, FindingKind::InvalidPointer, access, [&] {
+      return Explanation{BlockChecks::describe(*origin, access.address, access.size) + ", which kernels can only read",
+                         checks.context_of(origin), "make it a __device__ variable that is not const"};
+    });
+    return nullptr;
+  }
+  if (access.address % site.alignment != 0) {
+    fault(checks, FindingKind::Misaligned, access, [&] {
+      return Explanation{
+          concat(BlockChecks::describe(*origin, access.address, access.size),
+                 ", at an address that is not a multiple of ", site.alignment),
+          checks.context_of(origin),
+          concat("round the offset up to a multiple of ", site.alignment, " bytes, or use a narrower type")};
+    });
+  }
+  return origin;
+}
+
+}  // namespace simcu::sim

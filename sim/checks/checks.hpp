@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+
+#include "sim/checks/epochs.hpp"
+#include "sim/memory/heap.hpp"
+#include "sim/reports/findings.hpp"
+#include "sim/streams/history.hpp"
+
+namespace simcu::sim {
+
+/// What the checks keep from one launch to the next.
+class Checks {
+ public:
+  Checks(Findings& sink, Heap& memory, const History& work) : findings(sink), heap(memory), history(work) {}
+
+  /// Returns the work that is unordered with the launch.
+  WorkList begin_launch(const CheckedLaunch& launch);
+  void end_launch(const CheckedLaunch& launch);
+  Extent take_epochs(CheckedLaunch& launch, std::uint64_t first_block, std::uint64_t blocks, unsigned shift);
+
+  /// A read of unwritten global memory may prove to be a race with a write that has yet to run. So it is held
+  /// back until `rivals` have run, and dropped if a race was found in `region` by then.
+  void hold_back(const FindingKey& key, const Region& region, const std::function<Report()>& build,
+                 const WorkList& rivals);
+  [[nodiscard]] bool is_holding_back(const FindingKey& key) const;
+  void report_held_back();
+
+  /// Reports the allocations that were never freed.
+  void report_leaks();
+
+  Findings& findings;
+  Heap& heap;
+  const History& history;
+
+ private:
+  struct HeldBack {
+    Report report;
+    std::shared_ptr<const Region> region;
+    std::uint64_t races_before = 0;
+    WorkList rivals;
+    std::size_t count = 1;
+  };
+
+  void report_held_back(const std::function<bool(const HeldBack&)>& is_due);
+
+  mutable std::mutex mutex_;
+  Epoch next_epoch_ = 1;
+  int running_ = 0;
+  std::map<FindingKey, HeldBack> held_back_;
+};
+
+/// Such as "4 bytes at offset 12 of a device allocation of 400 bytes".
+std::string describe_range(const Region& region, std::uintptr_t address, std::size_t size);
+/// Where it was allocated or declared.
+Mention mention_of(const Region& region);
+
+}  // namespace simcu::sim

@@ -1,0 +1,88 @@
+#include "sim/checks/fences.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace simcu::sim {
+namespace {
+
+constexpr std::size_t kMostNodes = 4'000'000;
+constexpr std::size_t kMostFences = 500'000;
+
+bool covers(const Fences::Fence& fence, Cell access) {
+  return access.epoch() < fence.block_before ||
+         (access.thread() / 32 == fence.warp && access.epoch() < fence.lanes_before[access.thread() % 32]);
+}
+
+}  // namespace
+
+bool Fences::is_full() const { return nodes_.size() >= kMostNodes || fences_.size() >= kMostFences; }
+
+const Fences::Knowledge* Fences::add(std::uintptr_t signal, const Knowledge* a, const Knowledge* b) {
+  return &nodes_.emplace_back(Knowledge{nodes_.size() + 1, signal, {a, b}});
+}
+
+const Fences::Fence* Fences::keep(const Fence& fence) {
+  const std::lock_guard lock(mutex_);
+  return is_full() && !fences_.empty() ? &fences_.back() : &fences_.emplace_back(fence);
+}
+
+const Fences::Knowledge* Fences::join(const Knowledge* a, const Knowledge* b) {
+  if (!a || !b || a == b) return a ? a : b;
+  if (a->earlier[0] == b || a->earlier[1] == b) return a;
+  if (b->earlier[0] == a || b->earlier[1] == a) return b;
+  const std::lock_guard lock(mutex_);
+  return is_full() ? a : add(0, a, b);
+}
+
+void Fences::send(std::uintptr_t signal, const Fence& fence) {
+  const std::lock_guard lock(mutex_);
+  any_sent_ = true;
+  if (is_full()) return;
+  std::vector<Sent>& by_block = sent_by_block_[fence.block];
+  // A thread that spins on a lock sends the same thing again and again.
+  Sent& last = last_sent_[signal];
+  if (last.fence == &fence) return;
+  const Epoch latest =
+      std::max({fence.block_before, *std::max_element(fence.lanes_before.begin(), fence.lanes_before.end()),
+                by_block.empty() ? 0 : by_block.back().latest});
+  last = {&fence, add(signal, last.node, fence.knowledge), latest};
+  by_block.push_back(last);
+}
+
+const Fences::Knowledge* Fences::receive(std::uintptr_t signal, const Knowledge* known) {
+  std::unique_lock lock(mutex_);
+  const auto found = last_sent_.find(signal);
+  if (found == last_sent_.end()) return known;
+  const Knowledge* news = found->second.node;
+  lock.unlock();
+  return join(known, news);
+}
+
+bool Fences::follows(const Knowledge* known, std::uint64_t block, Cell access, std::uint64_t its_block) {
+  const std::lock_guard lock(mutex_);
+  if (is_full()) return true;
+  const auto found = sent_by_block_.find(its_block);
+  if (!known || found == sent_by_block_.end()) return false;
+
+  // For each address, the first signal there that carries the access. Any later one there implies it.
+  std::unordered_map<std::uintptr_t, std::uint64_t> carriers;
+  std::uint64_t oldest = UINT64_MAX;
+  for (auto sent = found->second.rbegin(); sent != found->second.rend() && access.epoch() < sent->latest; ++sent) {
+    if (!covers(*sent->fence, access) || (sent->fence->scope == abi::Scope::Block && its_block != block)) continue;
+    oldest = carriers[sent->node->signal] = sent->node->number;
+  }
+
+  ++searches_;
+  std::deque<const Knowledge*> pending{known};
+  for (; !pending.empty(); pending.pop_front()) {
+    const Knowledge* node = pending.front();
+    if (!node || node->number < oldest || std::exchange(node->last_search, searches_) == searches_) continue;
+    const auto carrier = carriers.find(node->signal);
+    if (carrier != carriers.end() && carrier->second <= node->number) return true;
+    pending.insert(pending.end(), std::begin(node->earlier), std::end(node->earlier));
+  }
+  return false;
+}
+
+}  // namespace simcu::sim

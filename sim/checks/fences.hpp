@@ -1,0 +1,70 @@
+// Order that comes from fences: a thread writes, fences, and signals through an atomic or a volatile store;
+// another reads the signal, and so follows those writes.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "sim/checks/cell.hpp"
+#include "sim/engine/kernel_abi.hpp"
+
+namespace simcu::sim {
+
+/// The signals of one launch, as a graph in which each node points to those known before it.
+/// Reading or sending a signal adds at most one node; the graph is searched only for an apparent race.
+class Fences {
+ public:
+  /// The signals that a thread has learnt of. Null is none.
+  struct Knowledge {
+    std::uint64_t number;
+    std::uintptr_t signal;  ///< The address that was signalled, or 0 where two lines of knowledge join.
+    const Knowledge* earlier[2];
+    mutable std::uint64_t last_search = 0;
+  };
+
+  /// The accesses of a block that a fence follows.
+  struct Fence {
+    std::uint64_t block = 0;
+    abi::Scope scope = abi::Scope::Block;
+    Epoch block_before = 0;
+    std::uint32_t warp = 0;
+    std::array<Epoch, 32> lanes_before{};
+    const Knowledge* knowledge = nullptr;
+  };
+
+  const Fence* keep(const Fence& fence);
+  const Knowledge* join(const Knowledge* a, const Knowledge* b);
+  /// Called before the signal is stored.
+  void send(std::uintptr_t signal, const Fence& fence);
+  /// Called after the signal is read. Returns what the reader knows now.
+  const Knowledge* receive(std::uintptr_t signal, const Knowledge* known);
+
+  [[nodiscard]] bool any_sent() const { return any_sent_.load(std::memory_order_acquire); }
+  /// Whether a thread of `block` that has `known` follows `access`, made in `its_block`.
+  bool follows(const Knowledge* known, std::uint64_t block, Cell access, std::uint64_t its_block);
+
+ private:
+  struct Sent {
+    const Fence* fence;
+    const Knowledge* node;
+    Epoch latest;  ///< Of all that this block has sent so far.
+  };
+
+  const Knowledge* add(std::uintptr_t signal, const Knowledge* a, const Knowledge* b);
+  /// Past a size, the graph stops growing, and every access counts as followed.
+  [[nodiscard]] bool is_full() const;
+
+  std::mutex mutex_;
+  std::atomic<bool> any_sent_ = false;
+  std::deque<Knowledge> nodes_;
+  std::deque<Fence> fences_;
+  std::unordered_map<std::uintptr_t, Sent> last_sent_;
+  std::unordered_map<std::uint64_t, std::vector<Sent>> sent_by_block_;
+  std::uint64_t searches_ = 0;
+};
+
+}  // namespace simcu::sim

@@ -1,0 +1,123 @@
+// The objects that a block's threads can point into, and their names.
+#include "api/backend/text.hpp"
+#include "sim/checks/block_checks.hpp"
+
+namespace simcu::sim {
+
+using abi::Origin;
+using abi::Space;
+using detail::concat;
+
+namespace {
+
+constexpr Origin kUnknown{0, 0, nullptr, Space::Unknown};
+constexpr std::size_t kRegionsKept = 8;
+
+}  // namespace
+
+void BlockChecks::lay_out_shared_memory() {
+  const Launch& running = block.launch();
+  if (std::exchange(laid_out_for_, running.serial) == running.serial) {
+    for (SharedSpan& span : shared_) span.shadow.reset();
+    return;
+  }
+  recent_.fill(&kUnknown);
+  regions_.clear();
+  extras_.resize(std::max<std::size_t>(extras_.size(), running.thread_count()));
+
+  const abi::Kernel& code = running.kernel.code;
+  shared_.resize(code.shared_count + 1);
+  shared_origins_.clear();
+  for (u32 i = 0; i <= code.shared_count; ++i) {
+    const bool dynamic = i == code.shared_count;
+    const auto base = reinterpret_cast<u64>(dynamic ? block.dynamic_shared : block.shared + code.shared[i].offset);
+    const u64 size = dynamic ? running.dynamic_shared : code.shared[i].size;
+    SharedSpan& span = shared_[i];
+    if (span.shadow.covers() && span.base == base && span.size == size) {
+      span.shadow.reset();
+    } else {
+      span.shadow.cover(base, size);
+    }
+    static_cast<Origin&>(span) = {base, size, dynamic ? nullptr : running.module->string(code.shared[i].name),
+                                  Space::Shared};
+    span.frame = dynamic ? abi::kNoFrame : code.shared[i].frame;
+    shared_origins_.push_back(&span);
+  }
+  block.shared_origins = shared_origins_.data();
+  block.dynamic_shared_origin = shared_origins_.back();
+}
+
+const Region* BlockChecks::usable_region(std::uintptr_t address) {
+  for (const Region* region : regions_) {
+    if (address - region->base < region->size) return region;
+  }
+  const std::shared_ptr<Region> region = launch->checks.heap.find(address);
+  CheckedLaunch& running = launch->launch;
+  if (!region || address - region->base > region->size || region->freed_before <= running.serial) return nullptr;
+  if (!region->host_visible() && region->device != running.device) return nullptr;
+  if (regions_.size() == kRegionsKept) regions_.erase(regions_.begin());
+  regions_.push_back(region.get());
+  const std::lock_guard lock(running.mutex);
+  if (running.regions_used.insert(region.get()).second) ++region->kernel_uses;
+  return region.get();
+}
+
+const Origin* BlockChecks::find_origin(const Thread& thread, std::uintptr_t address) {
+  const Origin* origin = nullptr;
+  if (block.is_shared(reinterpret_cast<const void*>(address))) {
+    for (const SharedSpan& span : shared_) {
+      if (span.base <= address && address - span.base <= span.size) origin = &span;
+    }
+  } else if (reinterpret_cast<std::uintptr_t>(thread.stack_top) - address <= block.stack_size()) {
+    // A pointer to a local has been through memory, so only the stack is known. It is no other thread's to use.
+    Origin& stack = extras_[thread.linear].stack;
+    stack = {reinterpret_cast<u64>(thread.stack_top) - block.stack_size(), block.stack_size(), "stack", Space::Local};
+    return &stack;
+  } else if (origin = block.launch().module->constant_at(address); !origin) {
+    origin = usable_region(address);
+  }
+  if (!origin) return &kUnknown;
+  return recent_[slot_of(address)] = origin;
+}
+
+const Origin* BlockChecks::bad_index(const Thread& thread, long index, long length, int axis) {
+  return &(extras_[thread.linear].bad_index = {{0, 0, nullptr, Space::BadIndex}, index, length, axis});
+}
+
+void* BlockChecks::scratch(std::size_t size) {
+  constexpr std::size_t kAlignment = 64;
+  scratch_.assign(size + kAlignment, 0);
+  return reinterpret_cast<void*>(round_up(reinterpret_cast<std::uintptr_t>(scratch_.data()), kAlignment));
+}
+
+std::string BlockChecks::describe(const Origin& origin, std::uintptr_t address, std::size_t size) {
+  if (origin.space == Space::Global) return describe_range(static_cast<const Region&>(origin), address, size);
+  const char* kind = origin.space == Space::Shared ? "shared" : origin.space == Space::Local ? "local" : "constant";
+  const std::string name = !origin.name        ? "dynamic shared memory"
+                           : *origin.name == 0 ? concat("a ", kind, " variable")
+                                               : concat(kind, " variable '", origin.name, "'");
+  return concat(detail::counted(size, "byte"), " at offset ", static_cast<std::intptr_t>(address - origin.base), " of ",
+                name, " of ", detail::counted(origin.size, "byte"));
+}
+
+std::vector<Mention> BlockChecks::context_of(const Origin* origin) const {
+  std::vector<Mention> context;
+  if (origin && origin->space == Space::Global) context.push_back(mention_of(static_cast<const Region&>(*origin)));
+  if (origin && origin->space == Space::Shared) {
+    const Stack declaration = block.launch().module->stack_of_frame(static_cast<const SharedSpan&>(*origin).frame);
+    if (!declaration.empty()) context.push_back({"declared", declaration});
+  }
+  context.push_back(block.launch().mention());
+  return context;
+}
+
+Mention BlockChecks::mention(const Access& access) const {
+  return access.thread.mention(action_of(site(access.site)), access.site);
+}
+
+const char* action_of(const abi::Site& site) {
+  if (site.flags & abi::kAtomic && site.flags & abi::kWrites) return "atomic update";
+  return site.flags & abi::kWrites ? "write" : "read";
+}
+
+}  // namespace simcu::sim

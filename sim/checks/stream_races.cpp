@@ -1,0 +1,108 @@
+#include "sim/checks/stream_races.hpp"
+
+#include "api/backend/text.hpp"
+
+namespace simcu::sim {
+
+using detail::concat;
+
+namespace {
+
+/// A kernel that polls may be waiting for the very copy or host write that it meets.
+bool waits_for_others(const abi::Site& site) { return site.flags & abi::kPolls && is_signal(site); }
+
+/// A conflict between `transfer` and something that `other` describes.
+void report_conflict(Findings& findings, const Work& transfer, const Footprint& footprint, const Work& other,
+                     const void* other_key, std::uintptr_t address, const std::function<Mention()>& other_mention) {
+  const bool frees = transfer.kind == Work::Kind::Free || other.kind == Work::Kind::Free;
+  const FindingKey key{frees ? FindingKind::UseAfterFree : FindingKind::StreamRace, other_key, transfer.issued_at};
+  Region& region = *footprint.region;
+  const bool counts = findings.report(key, [&] {
+    Report report{
+        key.kind,
+        concat(other.describe(), " in ", stream_name(other), " and ", transfer.describe(), " in ",
+               stream_name(transfer), ", which nothing orders, meet at offset ", address - region.base, " of ",
+               region.describe()),
+        {other_mention(), mention_of(transfer, footprint)},
+        {mention_of(region)},
+        frees ? "record an event after the last use, and make the freeing stream wait for it" : kStreamRaceFix};
+    if (other.kind == Work::Kind::Kernel) report.context.push_back(static_cast<const Launch&>(other).mention());
+    return report;
+  });
+  if (counts) ++region.races;
+}
+
+std::optional<KernelAccess> find_in_cells(const ExtentSet& launches, const Cells& cells, std::size_t i,
+                                          std::uintptr_t address, bool any_access) {
+  const Cell read = any_access ? load_cell(cells.read[i]) : Cell(0);
+  for (const Cell cell :
+       {load_cell(cells.write[i]), read, read.is_marked() ? load_cell(cells.second_read[i]) : Cell(0)}) {
+    if (cell.epoch() < launches.lowest() || cell.site() == Cell::kUnknownSite) continue;
+    const Extent* extent = launches.find(cell.epoch());
+    if (!extent) continue;
+    const KernelAccess found{*extent->launch, extent->block_of(cell.epoch()), cell, address};
+    if (!waits_for_others(found.site())) return found;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<KernelAccess> find_kernel_access(const ExtentSet& launches, Region& region, std::uintptr_t address,
+                                               std::size_t size, bool any_access) {
+  if (launches.empty()) return std::nullopt;
+  Shadow& shadow = region.shadow;
+  for (std::uintptr_t at = address; at < address + size;) {
+    const bool split = load_cell(shadow.words().write[shadow.word_of(at)]).is_split();
+    if (auto found = find_in_cells(launches, split ? shadow.bytes() : shadow.words(),
+                                   split ? shadow.byte_of(at) : shadow.word_of(at), at, any_access)) {
+      return found;
+    }
+    at = split ? at + 1 : at / 4 * 4 + 4;
+  }
+  return std::nullopt;
+}
+
+void check_transfer(Checks& checks, const Work& work) {
+  const WorkList unordered = checks.history.unordered_with(work);
+  for (const Footprint& mine : work.footprints) {
+    for (const std::shared_ptr<Work>& other : unordered) {
+      for (const Footprint& theirs : other->footprints) {
+        const std::uintptr_t common = mine.writes || theirs.writes ? mine.first_common_byte(theirs) : 0;
+        if (common == 0) continue;
+        report_conflict(checks.findings, work, mine, *other, other->issued_at, common,
+                        [&] { return mention_of(*other, theirs); });
+      }
+    }
+    const ExtentSet launches = extents_of(unordered, mine.region.get());
+    for (std::size_t row = 0; row < mine.rows && !launches.empty(); ++row) {
+      const auto found =
+          find_kernel_access(launches, *mine.region, mine.start + row * mine.pitch, mine.width, mine.writes);
+      if (!found) continue;
+      report_conflict(checks.findings, work, mine, found->launch, &found->site(), found->address,
+                      [&] { return mention_of(found->launch, found->block, found->cell); });
+      break;
+    }
+  }
+}
+
+void report_hazard(BlockChecks& checks, const Access& access, const LaunchChecks::Hazard& hazard) {
+  const abi::Site& site = checks.site(access.site);
+  if (waits_for_others(site) && hazard.work->kind != Work::Kind::Free) return;
+  report_conflict(checks.findings(), *hazard.work, *hazard.footprint, checks.block.launch(), &site, access.address,
+                  [&] { return checks.mention(access); });
+}
+
+Mention mention_of(const Launch& launch, std::uint64_t block, Cell access) {
+  return {concat(action_of(launch.kernel.site(access.site())), " by ", launch.name_of(access.thread(), block)),
+          launch.kernel.stack_at(access.site())};
+}
+
+Mention mention_of(const Work& work, const Footprint& footprint) {
+  const bool moves_bytes = work.kind == Work::Kind::Copy || work.kind == Work::Kind::Fill;
+  return {concat(moves_bytes ? footprint.writes ? "write by a " : "read by a " : "", work.describe(), " in ",
+                 stream_name(work)),
+          stack_of(work.issued_at)};
+}
+
+}  // namespace simcu::sim

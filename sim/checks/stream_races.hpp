@@ -1,0 +1,39 @@
+// stream-race where one side is a copy, a fill, or a stream-ordered allocation or free.
+#pragma once
+
+#include <optional>
+
+#include "sim/checks/block_checks.hpp"
+
+namespace simcu::sim {
+
+inline constexpr const char* kStreamRaceFix =
+    "record an event after the first and make the other stream wait for it, or put both in one stream";
+
+/// Called as `work` runs: it looks at the unordered work that has run or is waiting to.
+void check_transfer(Checks& checks, const Work& work);
+/// A kernel's access meets a transfer that is unordered with its launch.
+void report_hazard(BlockChecks& checks, const Access& access, const LaunchChecks::Hazard& hazard);
+
+struct KernelAccess {
+  const CheckedLaunch& launch;
+  std::uint64_t block;
+  Cell cell;
+  std::uintptr_t address;
+
+  [[nodiscard]] const abi::Site& site() const { return launch.kernel.site(cell.site()); }
+};
+
+/// An access by one of `launches` within a range: a write, or if `any_access` a read too. Polls are passed over.
+std::optional<KernelAccess> find_kernel_access(const ExtentSet& launches, Region& region, std::uintptr_t address,
+                                               std::size_t size, bool any_access);
+
+/// Whether the access sets or tests a flag, and so is made to meet others.
+inline bool is_signal(const abi::Site& site) {
+  return site.flags & (abi::kAtomic | abi::kSignal) || (site.flags & abi::kVolatile && site.flags & abi::kWrites);
+}
+
+Mention mention_of(const Launch& launch, std::uint64_t block, Cell access);
+Mention mention_of(const Work& work, const Footprint& footprint);
+
+}  // namespace simcu::sim

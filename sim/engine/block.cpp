@@ -1,0 +1,255 @@
+// A block's fibers, and the order in which they run.
+#include "sim/engine/block.hpp"
+
+#include <algorithm>
+#include <boost/context/detail/fcontext.hpp>
+
+#include "api/backend/text.hpp"
+#include "sim/engine/grid.hpp"
+#include "sim/shuffle.hpp"
+
+__thread simcu::sim::abi::Thread* simcu::sim::abi::simcu_thread = nullptr;
+
+namespace simcu::sim {
+namespace {
+
+// Boost's fiber class unwinds a stack that it abandons, and kernels have nothing to unwind with.
+namespace fibers = boost::context::detail;
+
+constexpr u32 kPollsBetweenYields = 1024;
+// Code that only reads a value again must not fall out of step with its warp.
+constexpr u32 kRepeatsBeforeWaiting = 16;
+constexpr std::size_t kSharedAlignment = 1024;
+
+void save_previous(fibers::transfer_t transfer) { *static_cast<void**>(transfer.data) = transfer.fctx; }
+
+}  // namespace
+
+Mention Thread::mention(const std::string& action, u32 at_site) const {
+  const Launch& launch = owner().launch();
+  Mention mention{detail::concat(action, " by ", launch.name_of(linear, owner().number())),
+                  launch.kernel.stack_at(at_site)};
+  for (u32 depth = std::min(call_depth, abi::kRecordedCalls); depth-- > 0;) {
+    const Stack caller = launch.kernel.stack_at(calls[depth]);
+    mention.stack.insert(mention.stack.end(), caller.begin(), caller.end());
+  }
+  return mention;
+}
+
+void Block::start(Grid& running, u64 block_number) {
+  const Launch& launch = running.launch;
+  const abi::Kernel& code = launch.kernel.code;
+  const u32 count = launch.thread_count();
+  if (threads_.size() != count || size.x != launch.block.x || size.y != launch.block.y) {
+    threads_.assign(count, Thread{});
+    for (u32 linear = 0; linear < count; ++linear) {
+      threads_[linear].linear = linear;
+      threads_[linear].index = position_in(launch.block, linear);
+      threads_[linear].block = this;
+    }
+  }
+  if (live_ != 0) {
+    for (Thread& abandoned : threads_) abandoned.context = nullptr;
+  }
+  grid_ = &running;
+  launch_ = &launch;
+  run_thread_ = launch.module->fast ? code.fast : code.checked;
+  number_ = block_number;
+  index = position_in(launch.grid, block_number);
+  size = launch.block;
+  grid = launch.grid;
+  variables = launch.module->variable_addresses.data();
+
+  const std::size_t dynamic_start = round_up<std::size_t>(code.shared_span, kSharedAlignment);
+  const std::size_t needed = dynamic_start + launch.dynamic_shared + 2 * kSharedAlignment;
+  if (shared_storage_.size() < needed + kSharedAlignment) shared_storage_ = LazyBytes(needed + kSharedAlignment);
+  shared =
+      reinterpret_cast<char*>(round_up(reinterpret_cast<std::uintptr_t>(shared_storage_.data()), kSharedAlignment));
+  shared_bytes_ = needed;
+  dynamic_shared = shared + dynamic_start;
+  dynamic_shared_bytes = launch.dynamic_shared;
+
+  warps_.assign((count + kWarpSize - 1) / kWarpSize, Warp{});
+  warp_order_.resize(warps_.size());
+  for (u32 w = 0; w < warps_.size(); ++w) {
+    warps_[w].live = warps_[w].runnable = ~0U >> (kWarpSize - std::min(count - w * kWarpSize, kWarpSize));
+    warp_order_[w] = &warps_[w];
+  }
+  lane_flip_ = 0;
+  if (running.seed != 0) {
+    const u64 random = mix(running.seed, block_number);
+    const Shuffle shuffle(warps_.size(), random);
+    for (u32 w = 0; w < warps_.size(); ++w) warp_order_[w] = &warps_[shuffle(w)];
+    lane_flip_ = mix(random, 0) & 1;
+  }
+  turn_ = 0;
+  live_ = count;
+  first_at_barrier_ = nullptr;
+  votes_ = 0;
+  stacks_.reset(code.stack_bytes);
+}
+
+Block::Outcome Block::run() {
+  progressed_ = wake(&Warp::yielding);
+  wake(&Warp::polling);
+  switch_to(next_thread(), &worker_context_);
+  if (live_ == 0) return Outcome::Finished;
+  return progressed_ ? Outcome::Working : Outcome::Waiting;
+}
+
+void Block::prepare(Thread& thread, char* stack_top) const {
+  thread.stack_top = stack_top;
+  thread.stack_limit =
+      reinterpret_cast<u64>(stack_top) - stacks_.size() + Stacks::kReserve + launch_->kernel.code.stack_bytes;
+  thread.call_depth = 0;
+  thread.poll_count = thread.clock_reads = 0;
+}
+
+template <class Transfer>
+void Block::fiber_main(Transfer transfer) {
+  save_previous(transfer);
+  for (;;) {
+    Thread& thread = current_thread();
+    Block& block = thread.owner();
+    block.run_thread_(block.launch_->parameters.data());
+    block.end(thread);
+    Thread* next = block.next_thread();
+    if (!next || next->context) {
+      block.stacks_.give_back(thread.stack_top);
+      void* never_resumed = nullptr;
+      block.switch_to(next, &never_resumed);
+    }
+    block.prepare(*next, thread.stack_top);
+    abi::simcu_thread = next;
+  }
+}
+
+void Block::switch_to(Thread* next, void** save) {
+  if (next && !next->context) {
+    prepare(*next, stacks_.take());
+    next->context = fibers::make_fcontext(next->stack_top, stacks_.size(), fiber_main<fibers::transfer_t>);
+  }
+  abi::simcu_thread = next;
+  save_previous(fibers::jump_fcontext(next ? next->context : worker_context_, static_cast<void*>(save)));
+}
+
+void Block::end(Thread& thread) {
+  Warp& warp = warps_[thread.warp()];
+  warp.live &= ~(1U << thread.lane());
+  thread.context = nullptr;
+  --live_;
+  progressed_ = true;
+  // A lane that has returned no longer holds up the operations that name it.
+  for_each_lane(warp.in_operation, [&](u32 lane) {
+    if (warp.in_operation >> lane & 1) try_operation(warp, first_thread_of(warp)[lane]);
+  });
+}
+
+void Block::wait_in(u32 Warp::* set, Thread& thread) {
+  if (set) warps_[thread.warp()].*set |= 1U << thread.lane();
+  if (Thread* next = next_thread(); next != &thread) switch_to(next, &thread.context);
+}
+
+Thread* Block::next_thread() {
+  Warp& warp = *warp_order_[turn_];
+  if (warp.runnable == 0) return next_thread_slowly();
+  const int lane = lane_flip_ ? 31 - __builtin_clz(warp.runnable) : __builtin_ctz(warp.runnable);
+  warp.runnable &= ~(1U << lane);
+  return first_thread_of(warp) + lane;
+}
+
+// Each warp runs as far as it can before the next has its turn.
+Thread* Block::next_thread_slowly() {
+  for (;;) {
+    for (; turn_ < warp_order_.size(); ++turn_) {
+      Warp& warp = *warp_order_[turn_];
+      if (warp.runnable == 0 && warp.converging != 0) release_converged(warp);
+      if (warp.runnable != 0) return next_thread();
+    }
+    turn_ = 0;
+    if (live_ == 0 || grid_->stopped()) return nullptr;
+    Warp any;
+    for (const Warp& warp : warps_) {
+      any.runnable |= warp.runnable;
+      any.polling |= warp.polling;
+      any.yielding |= warp.yielding;
+      any.going_last |= warp.going_last;
+      any.in_operation |= warp.in_operation;
+    }
+    if (any.runnable != 0) continue;
+    if (any.going_last != 0) {
+      wake(&Warp::going_last);
+    } else if (any.polling != 0 || any.yielding != 0) {
+      progressed_ |= any.yielding != 0;
+      return nullptr;
+    } else if (any.in_operation != 0) {
+      give_up_operation();
+    } else {
+      release_barrier();
+    }
+  }
+}
+
+bool Block::wake(u32 Warp::* set) {
+  bool woke = false;
+  for (Warp& warp : warps_) {
+    woke |= warp.*set != 0;
+    warp.runnable |= std::exchange(warp.*set, 0);
+  }
+  return woke;
+}
+
+u32 Block::barrier(Thread& thread, u32 site, bool vote) {
+  thread.site = site;
+  if (!first_at_barrier_) {
+    first_at_barrier_ = &thread;
+  } else if (first_at_barrier_->site != site && observer) {
+    observer->barriers_differ(thread, *first_at_barrier_);
+  }
+  votes_ += vote ? 1 : 1U << 16;
+  wait_in(&Warp::at_barrier, thread);
+  return barrier_result_;
+}
+
+void Block::release_barrier() {
+  barrier_result_ = std::exchange(votes_, 0);
+  first_at_barrier_ = nullptr;
+  if (observer) observer->barrier();
+  wake(&Warp::at_barrier);
+}
+
+void Block::poll(Thread& thread, u32 site, const void* address, u64 value) {
+  const auto remembered = thread.polls.begin() + std::min<std::size_t>(thread.poll_count, thread.polls.size());
+  if (std::any_of(thread.polls.begin(), remembered,
+                  [&](const Thread::Poll& poll) { return poll.address == address && poll.value == value; })) {
+    if (++thread.repeated_polls < kRepeatsBeforeWaiting) return;
+    thread.site = site;
+    thread.operand = reinterpret_cast<u64>(address);
+    return wait_in(&Warp::polling, thread);
+  }
+  thread.repeated_polls = 0;
+  progressed_ = true;
+  thread.polls[thread.poll_count++ % thread.polls.size()] = {address, value};
+  if (thread.poll_count % kPollsBetweenYields == 0) yield(thread);
+}
+
+std::vector<const Thread*> Block::polling_threads() const {
+  std::vector<const Thread*> polling;
+  for (std::size_t w = 0; w < warps_.size(); ++w) {
+    for_each_lane(warps_[w].polling, [&](u32 lane) { polling.push_back(&threads_[w * kWarpSize + lane]); });
+  }
+  return polling;
+}
+
+void Block::yield(Thread& thread) { wait_in(&Warp::yielding, thread); }
+
+void Block::go_last(Thread& thread) { wait_in(&Warp::going_last, thread); }
+
+void Block::abort(ErrorCode code) {
+  grid_->stop(code);
+  void* never_resumed = nullptr;
+  switch_to(nullptr, &never_resumed);
+  __builtin_unreachable();
+}
+
+}  // namespace simcu::sim

@@ -1,0 +1,159 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "sim/engine/launch.hpp"
+#include "sim/engine/observer.hpp"
+#include "sim/engine/stacks.hpp"
+
+namespace simcu::sim {
+
+using abi::u32;
+using abi::u64;
+
+class Grid;
+
+inline constexpr u32 kWarpSize = 32;
+
+/// Calls `visit` with the number of each bit that is set.
+template <class Visit>
+void for_each_lane(u32 lanes, Visit&& visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<u32>(__builtin_ctz(lanes)));
+}
+
+struct Thread : abi::Thread {
+  [[nodiscard]] Block& owner() const;
+  [[nodiscard]] u32 warp() const { return linear / kWarpSize; }
+  [[nodiscard]] u32 lane() const { return linear % kWarpSize; }
+  /// The thread's call stack, if it is at `at_site` now.
+  [[nodiscard]] Mention mention(const std::string& action, u32 at_site) const;
+
+  void* context;  ///< Of its fiber, while that is suspended. Null until it starts.
+  char* stack_top;
+  u32 site;  ///< Where it waits.
+
+  // A warp operation.
+  abi::WarpOp op;
+  u32 mask;
+  u32 source_lane;
+  u64 operand;
+  u64 result;
+  u32 absent_thread;  ///< Set when the operation was given up.
+  u32 absent_site;
+
+  // Recent polls, to tell a thread that waits from one that works.
+  struct Poll {
+    const void* address;
+    u64 value;
+  };
+  std::array<Poll, 4> polls;
+  u32 poll_count;
+  u32 repeated_polls;
+  u32 clock_reads;
+};
+
+inline Thread& current_thread() { return *static_cast<Thread*>(abi::simcu_thread); }
+
+/// Runs one block's threads as fibers, on one worker. A fiber whose thread ends goes on to start the next,
+/// so threads that never wait cost no switch.
+class Block : public abi::Block {
+ public:
+  enum class Outcome : char {
+    Finished,
+    Working,  ///< It has paused so that other blocks get their turn.
+    Waiting,  ///< All that it does is to poll memory that has not changed.
+  };
+
+  Block() : abi::Block{} {}
+
+  void start(Grid& running, u64 block_number);
+  Outcome run();
+
+  [[nodiscard]] Grid& running_grid() const { return *grid_; }
+  [[nodiscard]] const Launch& launch() const { return *launch_; }
+  [[nodiscard]] u64 number() const { return number_; }
+  [[nodiscard]] bool is_shared(const void* address) const {
+    return static_cast<std::size_t>(static_cast<const char*>(address) - shared) < shared_bytes_;
+  }
+  [[nodiscard]] std::size_t stack_size() const { return stacks_.size(); }
+  /// After Outcome::Waiting: the threads that poll.
+  [[nodiscard]] std::vector<const Thread*> polling_threads() const;
+
+  // The running thread calls the rest.
+
+  u32 barrier(Thread& thread, u32 site, bool vote);
+  u64 warp_operation(Thread& thread, u32 site, abi::WarpOp op, u32 mask, u64 value, u32 lane, u32 bounds);
+  u32 converge(Thread& thread, u32 site);
+  void poll(Thread& thread, u32 site, const void* address, u64 value);
+  /// Lets other threads and blocks run for a while.
+  void yield(Thread& thread);
+  /// Goes on only when no other thread of the block can.
+  void go_last(Thread& thread);
+  /// Ends the launch.
+  [[noreturn]] void abort(ErrorCode code);
+
+  std::unique_ptr<BlockObserver> observer;  ///< Null in a fast launch.
+
+ private:
+  /// Each live lane that is not running is in one of the other sets.
+  struct Warp {
+    u32 live = 0;
+    u32 runnable = 0;
+    u32 at_barrier = 0;
+    u32 in_operation = 0;
+    u32 converging = 0;
+    u32 polling = 0;
+    u32 yielding = 0;
+    u32 going_last = 0;
+  };
+
+  template <class Transfer>
+  static void fiber_main(Transfer transfer);
+  /// Puts `thread` in a set of its warp, if one is given, and runs others until it is runnable again.
+  void wait_in(u32 Warp::* set, Thread& thread);
+  void switch_to(Thread* next, void** save);
+  void prepare(Thread& thread, char* stack_top) const;
+  void end(Thread& thread);
+
+  /// Null when the block must go back to its worker.
+  Thread* next_thread();
+  Thread* next_thread_slowly();
+  bool wake(u32 Warp::* set);
+  void release_barrier();
+  void release_converged(Warp& warp);
+  void try_operation(Warp& warp, const Thread& thread);
+  void complete_operation(Warp& warp, u32 lanes);
+  void give_up_operation();
+  [[nodiscard]] u32 lanes_joined(const Warp& warp, const Thread& thread) const;
+  [[nodiscard]] Thread* first_thread_of(const Warp& warp) {
+    return &threads_[static_cast<std::size_t>(&warp - warps_.data()) * kWarpSize];
+  }
+
+  Grid* grid_ = nullptr;
+  const Launch* launch_ = nullptr;
+  abi::RunThread run_thread_ = nullptr;
+  u64 number_ = 0;
+  std::vector<Thread> threads_;
+  std::vector<Warp> warps_;
+  std::vector<Warp*> warp_order_;
+  std::size_t turn_ = 0;  ///< In warp_order_.
+  u32 lane_flip_ = 0;
+  u32 live_ = 0;
+  bool progressed_ = false;
+
+  const Thread* first_at_barrier_ = nullptr;
+  u32 votes_ = 0;
+  u32 barrier_result_ = 0;
+
+  void* worker_context_ = nullptr;
+  Stacks stacks_;
+  LazyBytes shared_storage_;
+  std::size_t shared_bytes_ = 0;
+};
+
+inline Block& Thread::owner() const { return *static_cast<Block*>(block); }
+
+}  // namespace simcu::sim

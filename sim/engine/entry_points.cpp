@@ -1,0 +1,108 @@
+// What both images call.
+#include <chrono>
+#include <cstring>
+
+#include "api/backend/text.hpp"
+#include "sim/engine/grid.hpp"
+
+namespace simcu::sim::abi {
+namespace {
+
+using detail::concat;
+
+constexpr u32 kClockReadsBetweenYields = 64;
+
+/// The text may be in device memory, which has to be read through the simulator's own mapping.
+std::string read_string(const char* text) {
+  if (!text) return "(null)";
+  const auto address = reinterpret_cast<std::uintptr_t>(text);
+  const auto region = current_thread().owner().running_grid().surroundings.heap.find(address);
+  if (!region) return text;
+  if (!region->holds(address, 1)) current_thread().owner().abort(ErrorCode::IllegalAddress);
+  const char* stored = region->storage(address);
+  return {stored, strnlen(stored, region->base + region->size - address)};
+}
+
+std::string bracketed(Dim dim) { return concat('[', dim.x, ',', dim.y, ',', dim.z, ']'); }
+
+}  // namespace
+
+u32 simcu_barrier(u32 site, u32 vote) {
+  sim::Thread& thread = current_thread();
+  return thread.owner().barrier(thread, site, vote != 0);
+}
+
+u64 simcu_warp(u32 site, WarpOp op, u32 mask, u64 value, u32 lane, u32 bounds) {
+  sim::Thread& thread = current_thread();
+  return thread.owner().warp_operation(thread, site, op, mask, value, lane, bounds);
+}
+
+u32 simcu_converge(u32 site) {
+  sim::Thread& thread = current_thread();
+  return thread.owner().converge(thread, site);
+}
+
+void simcu_lockstep(u32 site, const void* address) {
+  if (current_thread().owner().is_shared(address)) simcu_converge(site);
+}
+
+void simcu_poll(u32 site, const void* address, u64 value) {
+  sim::Thread& thread = current_thread();
+  thread.owner().poll(thread, site, address, value);
+}
+
+void simcu_fence(Scope scope) {
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  sim::Thread& thread = current_thread();
+  if (BlockObserver* observer = thread.owner().observer.get()) observer->fence(thread, scope);
+}
+
+u64 simcu_nanoseconds() {
+  // Threads that wait for the clock should do so side by side, not one after the other.
+  sim::Thread& thread = current_thread();
+  if (++thread.clock_reads % kClockReadsBetweenYields == 0) thread.owner().yield(thread);
+  return static_cast<u64>(std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
+}
+
+int simcu_printf(const char* format, const char* arguments) {
+  if (!format) return -1;
+  std::string text;
+  const int count = format_device_printf(read_string(format), arguments, read_string, text);
+  current_thread().owner().running_grid().surroundings.output.print(text);
+  return count;
+}
+
+void simcu_assertion_failed(const char* condition, const char* file, u32 line, const char* function) {
+  sim::Thread& thread = current_thread();
+  thread.owner().running_grid().surroundings.output.print_error(
+      concat(file, ':', line, ": ", function, ": block: ", bracketed(thread.owner().index),
+             ", thread: ", bracketed(thread.index), " Assertion `", condition, "` failed.\n"));
+  thread.owner().abort(ErrorCode::Assert);
+}
+
+void simcu_trap(u32 site) {
+  sim::Thread& thread = current_thread();
+  {
+    const Mention mention = thread.mention("trap", site);
+    const SourceLocation* at = mention.users_frame();
+    thread.owner().running_grid().surroundings.output.print_error(
+        concat("simcu note: ", mention.what, at ? concat(", at ", at->file, ':', at->line) : "", '\n'));
+  }
+  thread.owner().abort(ErrorCode::LaunchFailure);
+}
+
+void simcu_stack_overflow(u32 site) {
+  sim::Thread& thread = current_thread();
+  const Launch& launch = thread.owner().launch();
+  const FindingKey key{FindingKind::StackOverflow, &launch.kernel.site(site)};
+  thread.owner().running_grid().surroundings.findings.report(key, [&] {
+    return Report{key.kind,
+                  concat(launch.describe(), " has used up a thread's stack, ", thread.call_depth, " calls deep"),
+                  {thread.mention("call", site)},
+                  {launch.mention()},
+                  "end the recursion sooner, or turn it into a loop; a GPU thread's stack is far smaller still"};
+  });
+  thread.owner().abort(ErrorCode::StackError);
+}
+
+}  // namespace simcu::sim::abi

@@ -1,0 +1,220 @@
+#include "sim/engine/grid.hpp"
+
+#include <algorithm>
+#include <cfenv>
+#include <thread>
+
+#include "api/backend/text.hpp"
+#include "sim/shuffle.hpp"
+
+namespace simcu::sim {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A worker counts as waiting after this many rounds in which nothing changed.
+constexpr std::uint64_t kRoundsBeforeWaiting = 64;
+constexpr std::uint64_t kRoundsBeforeSleeping = 2048;
+// Each sleeps for a millisecond. Counting rounds, not seconds, keeps a stop in a debugger from counting.
+constexpr std::uint64_t kRoundsBeforeDeadlock = 2000;
+constexpr std::size_t kSpareBlocks = 64;
+
+/// Blocks keep their stacks and shadow memory from launch to launch.
+class BlockPool {
+ public:
+  std::unique_ptr<Block> take() {
+    const std::lock_guard lock(mutex_);
+    if (spare_.empty()) return std::make_unique<Block>();
+    std::unique_ptr<Block> block = std::move(spare_.back());
+    spare_.pop_back();
+    return block;
+  }
+  void give_back(std::unique_ptr<Block> block) {
+    const std::lock_guard lock(mutex_);
+    if (spare_.size() < kSpareBlocks) spare_.push_back(std::move(block));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Block>> spare_;
+};
+
+BlockPool& block_pool() {
+  static auto* const pool = new BlockPool;
+  return *pool;
+}
+
+}  // namespace
+
+class Grid::Worker {
+ public:
+  explicit Worker(Grid& grid) : grid_(grid) { grid_.count_workers(1, 0, 0); }
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() {
+    grid_.count_workers(-1, -int{waiting_}, -int{hopeless_});
+    for (std::unique_ptr<Block>& block : blocks_) block_pool().give_back(std::move(block));
+  }
+
+  void run() {
+    while (!grid_.stopped() && (resident_ > 0 || admit())) {
+      if (run_round()) {
+        note_progress();
+      } else {
+        wait_a_little();
+      }
+    }
+  }
+
+ private:
+  bool admit() {
+    const std::uint64_t position = grid_.next_block_++;
+    if (position >= grid_.launch.block_count()) return false;
+    if (resident_ == blocks_.size()) blocks_.push_back(block_pool().take());
+    Block& block = *blocks_[resident_++];
+    block.start(grid_, grid_.in_seeded_order(position));
+    if (grid_.observer_) grid_.observer_->begin_block(block);
+    return true;
+  }
+
+  bool run_round() {
+    bool progressed = false;
+    for (std::size_t i = resident_; i-- > 0 && !grid_.stopped();) {
+      const Block::Outcome outcome = blocks_[i]->run();
+      progressed |= outcome != Block::Outcome::Waiting;
+      if (outcome != Block::Outcome::Finished) continue;
+      std::swap(blocks_[i], blocks_[--resident_]);
+      if (resident_ > 0) --grid_.extra_residents_;
+    }
+    return progressed;
+  }
+
+  void note_progress() {
+    if (waiting_) grid_.count_workers(0, -1, -int{hopeless_});
+    waiting_ = hopeless_ = false;
+    idle_rounds_ = hopeless_rounds_ = 0;
+  }
+
+  bool admit_extra() {
+    if (!grid_.can_admit_extra()) return false;
+    if (++grid_.extra_residents_ < grid_.resident_limit_ && admit()) return true;
+    --grid_.extra_residents_;
+    return false;
+  }
+
+  void wait_a_little() {
+    // A worker with several blocks already knows that they wait for others.
+    if (resident_ > 1 && admit_extra()) return note_progress();
+    if (++idle_rounds_ < kRoundsBeforeWaiting) return;
+    if (!std::exchange(waiting_, true)) grid_.count_workers(0, 1, 0);
+    if (grid_.all_waiting_ && admit_extra()) return note_progress();
+    if (idle_rounds_ < kRoundsBeforeSleeping) return std::this_thread::yield();
+
+    std::this_thread::sleep_for(1ms);
+    if (const bool hopeless = only_device_memory_can_help(); hopeless != hopeless_) {
+      hopeless_ = hopeless;
+      grid_.count_workers(0, 0, hopeless ? 1 : -1);
+    }
+    const bool stuck = grid_.all_hopeless_ && grid_.surroundings.scheduler.nothing_else_can_run();
+    hopeless_rounds_ = stuck ? hopeless_rounds_ + 1 : 0;
+    if (hopeless_rounds_ == kRoundsBeforeDeadlock) report_deadlock();
+  }
+
+  [[nodiscard]] bool only_device_memory_can_help() const {
+    std::uintptr_t known = 0;
+    for (std::size_t i = 0; i < resident_; ++i) {
+      for (const Thread* thread : blocks_[i]->polling_threads()) {
+        if (!(grid_.launch.kernel.site(thread->site).flags & abi::kOnlyWaits)) return false;
+        if (std::exchange(known, thread->operand) == thread->operand) continue;
+        const std::shared_ptr<Region> region = grid_.surroundings.heap.find(thread->operand);
+        if (region && region->host_visible()) return false;
+      }
+    }
+    return true;
+  }
+
+  void report_deadlock() {
+    const Launch& launch = grid_.launch;
+    const Thread& thread = *blocks_[0]->polling_threads().front();
+    const std::uint64_t unstarted = launch.block_count() - grid_.blocks_started();
+    grid_.surroundings.findings.report({FindingKind::Deadlock, &launch.kernel.site(thread.site)}, [&] {
+      return Report{FindingKind::Deadlock,
+                    detail::concat(launch.describe(), " waits for a change in memory that nothing is left to make"),
+                    {thread.mention("poll", thread.site)},
+                    {launch.mention()},
+                    unstarted == 0 ? "make sure that some thread sets the flag or releases the lock, on every path"
+                                   : detail::concat(unstarted,
+                                                    " blocks cannot start until others end, so no block may wait for "
+                                                    "a later one; split the kernel in two")};
+    });
+    grid_.stop(ErrorCode::LaunchTimeout);
+  }
+
+  Grid& grid_;
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::size_t resident_ = 0;  ///< The first so many of blocks_.
+  std::uint64_t idle_rounds_ = 0;
+  std::uint64_t hopeless_rounds_ = 0;
+  bool waiting_ = false;
+  bool hopeless_ = false;
+};
+
+int resident_blocks(const Profile& profile, std::uint32_t threads, std::size_t shared_bytes) {
+  const int by_threads = profile.threads_per_multiprocessor / static_cast<int>(round_up(threads, kWarpSize));
+  // From sm_80 on, the driver keeps 1 KiB of each block's shared memory for itself.
+  const std::size_t each = shared_bytes + (profile.architecture >= 80 ? 1024 : 0);
+  const auto by_shared = static_cast<std::size_t>(profile.shared_per_multiprocessor) / std::max<std::size_t>(each, 1);
+  return std::min({profile.blocks_per_multiprocessor, by_threads, static_cast<int>(by_shared)});
+}
+
+Grid::Grid(const Launch& what, const Profile& profile, std::uint64_t order_seed, LaunchObserver* checks,
+           const Surroundings& around)
+    : launch(what),
+      seed(order_seed == 0 ? 0 : mix(order_seed, what.serial) | 1),
+      surroundings(around),
+      observer_(checks),
+      resident_limit_(static_cast<std::uint64_t>(
+          profile.attribute(detail::Attribute::Multiprocessors) *
+          resident_blocks(profile, what.thread_count(), what.kernel.code.static_shared + what.dynamic_shared))) {}
+
+void Grid::work() {
+  // The host may have asked for another rounding, or to flush denormals.
+  std::fenv_t hosts;
+  std::fegetenv(&hosts);
+  std::fesetenv(FE_DFL_ENV);
+  try {
+    Worker(*this).run();
+  } catch (const std::bad_alloc&) {
+    stop(ErrorCode::OutOfMemory);
+  }
+  std::fesetenv(&hosts);
+}
+
+void Grid::stop(ErrorCode code) {
+  ErrorCode none = ErrorCode::Success;
+  fault_.compare_exchange_strong(none, code);
+}
+
+// Blocks trade places only within a wave that could be resident together, since scans rely on that.
+std::uint64_t Grid::in_seeded_order(std::uint64_t position) const {
+  if (seed == 0) return position;
+  const std::uint64_t first = position - position % resident_limit_;
+  return first + Shuffle(std::min(resident_limit_, launch.block_count() - first), mix(seed, first))(position - first);
+}
+
+void Grid::count_workers(int working, int waiting, int hopeless) {
+  const std::lock_guard lock(mutex_);
+  workers_ += working;
+  waiting_workers_ += waiting;
+  hopeless_workers_ += hopeless;
+  all_hopeless_ = workers_ > 0 && hopeless_workers_ == workers_;
+  all_waiting_ = workers_ > 0 && waiting_workers_ == workers_;
+  const bool stalled = all_waiting_ && !can_admit_extra();
+  if (std::exchange(stalled_, stalled) != stalled) surroundings.scheduler.set_stalled(stalled);
+}
+
+bool Grid::can_admit_extra() const {
+  return next_block_ < launch.block_count() && extra_residents_ + 1 < resident_limit_;
+}
+
+}  // namespace simcu::sim

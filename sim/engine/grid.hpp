@@ -1,0 +1,71 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <string>
+
+#include "sim/engine/block.hpp"
+#include "sim/engine/device_output.hpp"
+#include "sim/reports/findings.hpp"
+#include "sim/streams/scheduler.hpp"
+
+namespace simcu::sim {
+
+/// What a running launch needs from the rest of the simulator.
+struct Surroundings {
+  Findings& findings;
+  Scheduler& scheduler;
+  const Heap& heap;
+  DeviceOutput& output;
+  const std::atomic<bool>& cancelled;
+};
+
+/// A launch while it runs: it hands blocks to the workers that join it.
+///
+/// A worker runs one block to its end, then takes the next. Only when all workers do nothing but poll does one
+/// take a further block, up to the number that a GPU would keep resident.
+class Grid {
+ public:
+  Grid(const Launch& what, const Profile& profile, std::uint64_t order_seed, LaunchObserver* checks,
+       const Surroundings& around);
+
+  /// Runs blocks until there are none left. Several threads may call it at once.
+  void work();
+
+  void stop(ErrorCode code);
+  [[nodiscard]] bool stopped() const { return fault_ != ErrorCode::Success || surroundings.cancelled; }
+  [[nodiscard]] ErrorCode fault() const { return fault_; }
+  [[nodiscard]] std::uint64_t blocks_started() const { return std::min(next_block_.load(), launch.block_count()); }
+  /// The number of the block that started last.
+  [[nodiscard]] std::uint64_t latest_block() const { return in_seeded_order(std::max<u64>(blocks_started(), 1) - 1); }
+
+  const Launch& launch;
+  const std::uint64_t seed;
+  const Surroundings surroundings;
+
+ private:
+  class Worker;
+
+  [[nodiscard]] bool can_admit_extra() const;
+  [[nodiscard]] std::uint64_t in_seeded_order(std::uint64_t position) const;
+  void count_workers(int working, int waiting, int hopeless);
+
+  LaunchObserver* const observer_;
+  const std::uint64_t resident_limit_;
+  std::atomic<ErrorCode> fault_ = ErrorCode::Success;
+  alignas(64) std::atomic<std::uint64_t> next_block_ = 0;
+  alignas(64) std::atomic<std::uint64_t> extra_residents_ = 0;
+
+  std::mutex mutex_;
+  int workers_ = 0;
+  int waiting_workers_ = 0;
+  int hopeless_workers_ = 0;  ///< Waiting for device memory, in loops that have no other way out.
+  bool stalled_ = false;
+  std::atomic<bool> all_waiting_ = false;
+  std::atomic<bool> all_hopeless_ = false;
+};
+
+/// How many blocks of a launch one multiprocessor holds at once.
+int resident_blocks(const Profile& profile, std::uint32_t threads, std::size_t shared_bytes);
+
+}  // namespace simcu::sim

@@ -1,0 +1,56 @@
+#include "sim/engine/launch.hpp"
+
+#include <cstring>
+
+#include "api/backend/text.hpp"
+
+namespace simcu::sim {
+
+using detail::concat;
+
+namespace {
+
+abi::Dim narrowed(Dim3 dim) {
+  return {static_cast<abi::u32>(dim.x), static_cast<abi::u32>(dim.y), static_cast<abi::u32>(dim.z)};
+}
+
+}  // namespace
+
+Launch::Launch(Kernel& launched, const detail::LaunchShape& shape, void** arguments, CallSite where)
+    : Work(Kind::Kernel, where),
+      module(launched.module.shared_from_this()),
+      kernel(launched),
+      grid(narrowed(shape.grid)),
+      block(narrowed(shape.block)),
+      dynamic_shared(static_cast<abi::u32>(shape.shared_bytes)) {
+  if (kernel.code.parameter_count != 0 && !arguments)
+    throw ValueError(concat("launch of ", kernel.name, ": no arguments"));
+  for (abi::u32 i = 0; i < kernel.code.parameter_count; ++i) {
+    const abi::Parameter& parameter = kernel.code.parameters[i];
+    parameters.resize(parameter.offset + parameter.size);
+    std::memcpy(parameters.data() + parameter.offset, arguments[i], parameter.size);
+  }
+}
+
+std::string Launch::describe() const { return "kernel " + kernel.name; }
+
+std::string Launch::name_of(abi::u32 thread, std::uint64_t block_number) const {
+  return concat("thread ", to_string(position_in(block, thread)), " of block ",
+                to_string(position_in(grid, block_number)), " in ", describe());
+}
+
+Mention Launch::mention() const {
+  return {concat("launched in ", stream_name(*this), " with grid ", to_string(grid), " and block ", to_string(block)),
+          stack_of(issued_at)};
+}
+
+abi::Dim position_in(abi::Dim extent, std::uint64_t linear) {
+  if (linear < extent.x) return {static_cast<abi::u32>(linear), 0, 0};
+  const std::uint64_t row = linear / extent.x;
+  return {static_cast<abi::u32>(linear % extent.x), static_cast<abi::u32>(row % extent.y),
+          static_cast<abi::u32>(row / extent.y)};
+}
+
+std::string to_string(abi::Dim dim) { return concat('(', dim.x, ", ", dim.y, ", ", dim.z, ')'); }
+
+}  // namespace simcu::sim

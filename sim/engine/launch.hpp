@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "sim/engine/module.hpp"
+#include "sim/reports/report.hpp"
+#include "sim/streams/work.hpp"
+
+namespace simcu::sim {
+
+/// A kernel in a stream, with a copy of its arguments.
+struct Launch : Work {
+  Launch(Kernel& launched, const detail::LaunchShape& shape, void** arguments, CallSite where);
+
+  [[nodiscard]] std::string describe() const override;
+  [[nodiscard]] std::uint64_t block_count() const { return std::uint64_t{grid.x} * grid.y * grid.z; }
+  [[nodiscard]] abi::u32 thread_count() const { return block.x * block.y * block.z; }
+  /// Such as "thread (3, 0, 0) of block (1, 0, 0) in kernel scale", from linear numbers.
+  [[nodiscard]] std::string name_of(abi::u32 thread, std::uint64_t block_number) const;
+  [[nodiscard]] Mention mention() const;
+
+  const std::shared_ptr<Module> module;
+  const Kernel& kernel;
+  const abi::Dim grid;
+  const abi::Dim block;
+  const abi::u32 dynamic_shared;
+  std::vector<char> parameters;
+};
+
+abi::Dim position_in(abi::Dim extent, std::uint64_t linear);
+std::string to_string(abi::Dim dim);
+
+}  // namespace simcu::sim

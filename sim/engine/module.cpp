@@ -1,0 +1,128 @@
+#include "sim/engine/module.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "api/backend/text.hpp"
+
+namespace simcu::sim {
+namespace {
+
+/// "void f<int>(int*)" gives "f<int>".
+std::string short_name(const char* mangled) {
+  std::string name = detail::demangle(mangled);
+  if (name.back() != ')') return name;
+  std::size_t open = name.size();
+  for (int depth = 0; open-- > 0;) {
+    depth += name[open] == ')' ? 1 : name[open] == '(' ? -1 : 0;
+    if (depth == 0) break;
+  }
+  const std::size_t start = name.rfind("void ", 0) == 0 ? 5 : 0;
+  return name.substr(start, open - start);
+}
+
+}  // namespace
+
+Kernel::Kernel(Module& owner, const abi::Kernel& compiled, int dynamic_shared_limit)
+    : module(owner),
+      code(compiled),
+      name(short_name(owner.string(compiled.name))),
+      max_dynamic_shared(dynamic_shared_limit) {}
+
+const abi::Site& Kernel::site(abi::u32 number) const {
+  const abi::u32 common = module.image.common_site_count;
+  return number < common ? module.image.common_sites[number] : code.sites[number - common];
+}
+
+Stack Kernel::stack_at(abi::u32 site_number) const { return module.stack_of_frame(site(site_number).frame); }
+
+Module::Module(const detail::ModuleImage& source, int on_device, bool use_fast, int shared_per_block, Heap& heap)
+    : image(*static_cast<const abi::Image*>(source.sim)),
+      device(on_device),
+      architecture(static_cast<int>(source.architecture)),
+      fast(use_fast) {
+  for (abi::u32 i = 0; i < image.kernel_count; ++i) {
+    kernels_.emplace_back(*this, image.kernels[i], shared_per_block - static_cast<int>(image.kernels[i].static_shared));
+  }
+  for (abi::u32 i = 0; i < image.variable_count; ++i) {
+    const abi::Variable& variable = image.variables[i];
+    std::shared_ptr<Region>& region = variables.emplace_back();
+    auto address = reinterpret_cast<std::uintptr_t>(initial_value(variable));
+    if (variable.flags & abi::kInPlace) {
+      constants_.push_back({address, variable.size, string(variable.name), abi::Space::Constant});
+    } else {
+      const std::string name = detail::demangle(string(variable.name));
+      const MemoryKind kind = variable.flags & abi::kManaged ? MemoryKind::Managed : MemoryKind::Device;
+      if (kind == MemoryKind::Managed && device != 0) {
+        throw NotSupported(detail::concat("__managed__ variable ", name, " can be used only on device 0"));
+      }
+      region = heap.allocate(device, std::max<std::size_t>(variable.size, 1), kind, Source::Variable, nullptr);
+      if (!region) throw OutOfMemory(detail::concat("no room for the ", variable.size, " bytes of variable ", name));
+      const Stack declaration = stack_of_frame(variable.frame);
+      region->declared_at = declaration.empty() ? SourceLocation{source.source_file, 0, ""} : declaration[0];
+      region->declared_at.function = name;
+      region->read_only = variable.flags & abi::kConstantSpace;
+      address = region->base;
+    }
+    variable_addresses.push_back(reinterpret_cast<void*>(address));
+  }
+  for (abi::u32 i = 0; i < image.variable_count; ++i) {
+    if (variables[i]) initialise(image.variables[i], *variables[i]);
+  }
+  std::sort(constants_.begin(), constants_.end(), [](const auto& a, const auto& b) { return a.base < b.base; });
+}
+
+const char* Module::initial_value(const abi::Variable& variable) const {
+  return static_cast<const char*>(fast ? variable.fast : variable.checked);
+}
+
+void Module::initialise(const abi::Variable& variable, Region& region) const {
+  char* storage = region.storage(region.base);
+  std::memcpy(storage, initial_value(variable), variable.size);
+  if (region.shadow.covers()) region.shadow.mark_written(region.base, variable.size);
+  for (abi::u32 p = 0; p < variable.pointer_count; ++p) {
+    std::uintptr_t pointer = 0;
+    std::memcpy(&pointer, initial_value(variable) + variable.pointer_offsets[p], sizeof pointer);
+    for (abi::u32 i = 0; i < image.variable_count; ++i) {
+      const std::uintptr_t offset = pointer - reinterpret_cast<std::uintptr_t>(initial_value(image.variables[i]));
+      if (offset > image.variables[i].size) continue;
+      const std::uintptr_t moved = reinterpret_cast<std::uintptr_t>(variable_addresses[i]) + offset;
+      std::memcpy(storage + variable.pointer_offsets[p], &moved, sizeof moved);
+      // A pointer to the end of one variable may also be the start of another, which is likelier.
+      if (offset < image.variables[i].size) break;
+    }
+  }
+}
+
+Stack Module::stack_of_frame(abi::u32 frame) const {
+  Stack stack;
+  for (; frame != abi::kNoFrame; frame = image.frames[frame].caller) {
+    const abi::Frame& at = image.frames[frame];
+    stack.push_back({string(at.file), static_cast<int>(at.line), string(at.function)});
+  }
+  return stack;
+}
+
+Kernel* Module::find_kernel(const std::string& mangled_name) {
+  for (Kernel& kernel : kernels_) {
+    if (mangled_name == string(kernel.code.name)) return &kernel;
+  }
+  return nullptr;
+}
+
+const Region* Module::find_variable(const std::string& mangled_name) const {
+  for (abi::u32 i = 0; i < image.variable_count; ++i) {
+    if (mangled_name == string(image.variables[i].name)) return variables[i].get();
+  }
+  return nullptr;
+}
+
+const abi::Origin* Module::constant_at(std::uintptr_t address) const {
+  const auto next = std::partition_point(constants_.begin(), constants_.end(),
+                                         [address](const abi::Origin& origin) { return origin.base <= address; });
+  if (next == constants_.begin()) return nullptr;
+  const abi::Origin& origin = *std::prev(next);
+  return address - origin.base < origin.size ? &origin : nullptr;
+}
+
+}  // namespace simcu::sim

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/engine/kernel_abi.hpp"
+#include "sim/memory/heap.hpp"
+
+namespace simcu::sim {
+
+class Module;
+
+struct Kernel {
+  Kernel(Module& owner, const abi::Kernel& compiled, int dynamic_shared_limit);
+
+  [[nodiscard]] const abi::Site& site(abi::u32 number) const;
+  [[nodiscard]] Stack stack_at(abi::u32 site_number) const;
+
+  Module& module;
+  const abi::Kernel& code;
+  std::string name;  ///< Demangled, without its parameters.
+  std::atomic<int> max_dynamic_shared;
+};
+
+/// One source file's kernels, and its variables on one device.
+class Module : public std::enable_shared_from_this<Module> {
+ public:
+  /// Loads the fast image if `fast`, else the checked one. Throws OutOfMemory.
+  Module(const detail::ModuleImage& source, int device, bool fast, int shared_per_block, Heap& heap);
+
+  [[nodiscard]] const char* string(abi::u32 offset) const { return image.strings + offset; }
+  [[nodiscard]] Stack stack_of_frame(abi::u32 frame) const;
+  /// These return null if there is none.
+  [[nodiscard]] Kernel* find_kernel(const std::string& mangled_name);
+  [[nodiscard]] const Region* find_variable(const std::string& mangled_name) const;
+  [[nodiscard]] const abi::Origin* constant_at(std::uintptr_t address) const;
+
+  const abi::Image& image;
+  const int device;
+  const int architecture;
+  const bool fast;
+  std::vector<void*> variable_addresses;
+  std::vector<std::shared_ptr<Region>> variables;  ///< Null for those used in place.
+
+ private:
+  [[nodiscard]] const char* initial_value(const abi::Variable& variable) const;
+  void initialise(const abi::Variable& variable, Region& region) const;
+
+  std::deque<Kernel> kernels_;
+  std::vector<abi::Origin> constants_;  ///< By address.
+};
+
+}  // namespace simcu::sim

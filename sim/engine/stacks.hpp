@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/platform/system.hpp"
+
+namespace simcu::sim {
+
+/// Stacks for the fibers of one block. They have no guard pages, of which a process may have too few:
+/// compiled functions compare their stack pointer with a limit instead.
+class Stacks {
+ public:
+  /// What the simulator itself may use below a kernel's frames, as for a report.
+  static constexpr std::size_t kReserve = std::size_t{128} << 10;
+
+  /// Makes all stacks free, and large enough for a kernel whose largest frame is `frame_bytes`.
+  void reset(std::size_t frame_bytes);
+  /// Returns the top of a stack.
+  char* take();
+  void give_back(char* top) { free_.push_back(top); }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+ private:
+  std::size_t size_ = 0;
+  std::size_t taken_ = 0;  ///< How many have been cut from the slabs since the reset.
+  std::vector<LazyBytes> slabs_;
+  std::vector<char*> free_;
+};
+
+}  // namespace simcu::sim

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+namespace simcu::sim {
+
+class Grid;
+
+/// Threads that help with one launch at a time.
+class WorkerPool {
+ public:
+  /// `workers` counts the thread that calls `run`.
+  explicit WorkerPool(int workers) : helper_count_(workers - 1) {}
+
+  /// Runs the launch to its end. If the helpers are with another one, this thread runs it alone.
+  void run(Grid& grid);
+
+ private:
+  void help();
+
+  const int helper_count_;
+  std::mutex mutex_;
+  std::condition_variable posted_;
+  std::condition_variable left_;
+  int started_ = 0;
+  int helping_ = 0;
+  bool in_use_ = false;
+  Grid* grid_ = nullptr;  ///< Null once it has no blocks to hand out.
+};
+
+}  // namespace simcu::sim

@@ -1,0 +1,109 @@
+#include "sim/memory/arena.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <simcu/error.hpp>
+
+#include "api/backend/text.hpp"
+#include "sim/platform/system.hpp"
+
+namespace simcu::sim {
+namespace {
+
+constexpr std::size_t kLargestArena = std::size_t{128} << 30;
+constexpr std::size_t kSmallestArena = std::size_t{256} << 20;
+
+std::uintptr_t map(std::size_t size, int protection, int file) {
+  const int flags = MAP_NORESERVE | (file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED);
+  void* start = mmap(nullptr, size, protection, flags, file, 0);
+  if (start == MAP_FAILED) return 0;
+  // A core dump would otherwise write the whole range out.
+  madvise(start, size, MADV_DONTDUMP);
+  return reinterpret_cast<std::uintptr_t>(start);
+}
+
+}  // namespace
+
+Arena::Arena(bool guarded) {
+  const int file = guarded ? memfd_create("simcu device memory", MFD_CLOEXEC) : -1;
+  // A limit on the address space leaves room only for a smaller arena.
+  for (size_ = kLargestArena; size_ >= kSmallestArena; size_ /= 2) {
+    if (guarded && (file < 0 || ftruncate(file, static_cast<off_t>(size_)) != 0)) continue;
+    const std::uintptr_t storage = map(size_, PROT_READ | PROT_WRITE, file);
+    if (storage == 0) continue;
+    base_ = guarded ? map(size_, PROT_NONE, file) : storage;
+    to_storage_ = storage - base_;
+    if (base_ != 0) break;
+    munmap(reinterpret_cast<void*>(storage), size_);
+  }
+  const int error = errno;
+  if (file >= 0) close(file);
+  if (base_ == 0) {
+    throw OutOfMemory(detail::concat("cannot reserve address space for device memory: ", std::strerror(error)));
+  }
+  add_hole(base_, size_);
+}
+
+std::uintptr_t Arena::take(std::size_t size, std::size_t alignment) {
+  auto hole = holes_by_size_.lower_bound({size, 0});
+  if (hole != holes_by_size_.end() && hole->second % alignment != 0) {
+    hole = holes_by_size_.lower_bound({size + alignment, 0});
+  }
+  if (hole == holes_by_size_.end()) return 0;
+  const auto [hole_size, hole_start] = *hole;
+  const std::uintptr_t start = round_up(hole_start, alignment);
+  remove_hole(hole_start, hole_size);
+  add_hole(hole_start, start - hole_start);
+  add_hole(start + size, hole_start + hole_size - start - size);
+  return start;
+}
+
+void Arena::give_back(std::uintptr_t start, std::size_t size) {
+  if (const auto next = holes_.find(start + size); next != holes_.end()) {
+    size += next->second;
+    remove_hole(next->first, next->second);
+  }
+  if (auto before = holes_.lower_bound(start); before != holes_.begin()) {
+    --before;
+    if (before->first + before->second == start) {
+      start = before->first;
+      size += before->second;
+      remove_hole(before->first, before->second);
+    }
+  }
+  add_hole(start, size);
+}
+
+void Arena::discard(std::uintptr_t start, std::size_t size) const {
+  const std::uintptr_t first = round_up(start, page_size());
+  const std::uintptr_t end = (start + size) / page_size() * page_size();
+  if (first >= end) return;
+  madvise(reinterpret_cast<void*>(first + to_storage_), end - first, to_storage_ != 0 ? MADV_REMOVE : MADV_DONTNEED);
+}
+
+void Arena::allow(std::uintptr_t start, std::size_t size, HostAccess access) const {
+  if (to_storage_ == 0 || !contains(start)) return;
+  const std::uintptr_t first = start / page_size() * page_size();
+  constexpr int kProtections[] = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE};
+  // Failing to forbid loses only a check; failing to allow would leave the host with memory it cannot use.
+  if (mprotect(reinterpret_cast<void*>(first), start + size - first, kProtections[static_cast<int>(access)]) != 0 &&
+      access == HostAccess::Full) {
+    throw OutOfMemory("too many pinned or managed allocations for the system's vm.max_map_count");
+  }
+}
+
+void Arena::add_hole(std::uintptr_t start, std::size_t size) {
+  if (size == 0) return;
+  holes_.emplace(start, size);
+  holes_by_size_.emplace(size, start);
+}
+
+void Arena::remove_hole(std::uintptr_t start, std::size_t size) {
+  holes_.erase(start);
+  holes_by_size_.erase({size, start});
+}
+
+}  // namespace simcu::sim

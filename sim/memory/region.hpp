@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "api/backend/backend.hpp"
+#include "sim/engine/kernel_abi.hpp"
+#include "sim/memory/shadow.hpp"
+#include "sim/reports/call_site.hpp"
+
+namespace simcu::sim {
+
+using detail::MemoryKind;
+
+/// An origin in global or shared memory, where the checks keep track of accesses.
+struct Span : abi::Origin {
+  Span() : abi::Origin{} {}
+
+  [[nodiscard]] bool holds(std::uintptr_t address, std::size_t length) const {
+    return length <= size && address - base <= size - length;
+  }
+  /// Where the simulator itself reads and writes `address`.
+  [[nodiscard]] char* storage(std::uintptr_t address) const { return reinterpret_cast<char*>(address + to_storage); }
+
+  std::uintptr_t to_storage = 0;
+  bool read_only = false;
+  Shadow shadow;
+};
+
+/// How a region came to be, which decides how it may be freed.
+enum class Source : char { Allocated, Pooled, Registered, Variable };
+
+/// An allocation, a registered range of host memory, or a device variable.
+struct Region : Span, std::enable_shared_from_this<Region> {
+  static constexpr std::uint64_t kLive = UINT64_MAX;
+
+  [[nodiscard]] bool host_visible() const { return kind != MemoryKind::Device; }
+  [[nodiscard]] bool is_live() const { return freed_before == kLive; }
+  /// Such as "a 4000-byte device allocation".
+  [[nodiscard]] std::string describe() const;
+
+  MemoryKind kind = MemoryKind::Device;
+  Source source = Source::Allocated;
+  int device = 0;
+  std::uintptr_t slot = 0;  ///< With the padding on both sides.
+  std::size_t slot_size = 0;
+  CallSite made_at = nullptr;
+  SourceLocation declared_at;  ///< Of a variable, whose `function` is its name.
+
+  /// Work with this serial number or a later one was issued after the free.
+  std::atomic<std::uint64_t> freed_before = kLive;
+  CallSite freed_at = nullptr;
+  std::atomic<std::uint64_t> kernel_uses = 0;
+  std::atomic<std::uint64_t> races = 0;
+};
+
+}  // namespace simcu::sim

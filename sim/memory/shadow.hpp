@@ -1,0 +1,76 @@
+// What the checks remember about each 4-byte word of memory.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+
+#include "sim/platform/system.hpp"
+
+namespace simcu::sim {
+
+/// Each word of unwritten memory reads as this: a NaN as a half, a float or a double.
+inline constexpr std::uint32_t kUnwrittenPattern = 0xfffafdad;
+
+/// `address` is where `bytes` stands in the program, which decides the pattern's phase.
+void fill_with_pattern(char* bytes, std::uintptr_t address, std::size_t size);
+
+/// The accesses remembered for a row of words or bytes. The race checks give the values their meaning.
+struct Cells {
+  std::uint64_t* write = nullptr;
+  std::uint64_t* read = nullptr;
+  std::uint64_t* second_read = nullptr;
+};
+
+class Shadow {
+ public:
+  /// Starts with nothing written and nothing accessed.
+  void cover(std::uintptr_t start, std::size_t size);
+  /// The same as covering the range again. It is for ranges that are small and used again at once.
+  void reset();
+  void forget_accesses();
+  void release();
+  [[nodiscard]] bool covers() const { return word_storage_.data() != nullptr; }
+
+  [[nodiscard]] std::size_t word_of(std::uintptr_t address) const { return (address - start_) / 4; }
+  [[nodiscard]] std::size_t byte_of(std::uintptr_t address) const { return address - start_; }
+  [[nodiscard]] const Cells& words() const { return words_; }
+  /// For words that were accessed in parts. They are made at first use.
+  const Cells& bytes();
+
+  /// For a range within one word.
+  [[nodiscard]] bool is_written(std::uintptr_t address, unsigned size) const {
+    const unsigned wanted = bits_of(address, size);
+    return (__atomic_load_n(&written_[word_of(address)], __ATOMIC_RELAXED) & wanted) == wanted;
+  }
+  void mark_written_in_word(std::uintptr_t address, unsigned size) {
+    std::uint8_t* flags = &written_[word_of(address)];
+    if (size == 4) {
+      __atomic_store_n(flags, 0xf, __ATOMIC_RELAXED);
+    } else if (!is_written(address, size)) {
+      __atomic_fetch_or(flags, bits_of(address, size), __ATOMIC_RELAXED);
+    }
+  }
+  void mark_unwritten(std::uintptr_t address, std::size_t size);
+  void mark_written(std::uintptr_t address, std::size_t size);
+  /// The length of the run at `address`, up to `size`, whose bytes are all written or all unwritten.
+  [[nodiscard]] std::size_t run_length(std::uintptr_t address, std::size_t size) const;
+
+ private:
+  static std::uint8_t bits_of(std::uintptr_t address, unsigned size) {
+    return static_cast<std::uint8_t>(((1U << size) - 1) << address % 4);
+  }
+
+  std::uintptr_t start_ = 0;
+  std::uint8_t* written_ = nullptr;  ///< A byte for each word, with a bit for each of its bytes.
+  Cells words_;
+  Cells bytes_;
+  std::size_t word_count_ = 0;
+  std::atomic<bool> has_bytes_ = false;
+  std::mutex bytes_mutex_;
+  LazyBytes word_storage_;
+  LazyBytes byte_storage_;
+  LazyBytes written_storage_;
+};
+
+}  // namespace simcu::sim

@@ -1,0 +1,55 @@
+// What depends on Linux or on the processor.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+namespace simcu::sim {
+
+/// The cores that this process may run on, within its container's CPU quota.
+unsigned usable_cores();
+std::uintptr_t page_size();
+bool debugger_attached();
+/// Whether this processor has the instructions that simcu-nvcc uses in fast images.
+bool can_run_fast_images();
+
+/// Starts a detached thread that takes none of the process's asynchronous signals.
+void start_thread(const char* name, std::function<void()> body);
+
+/// Calls `handler` on the thread that touched protected memory. If it returns false, the fault goes to the
+/// handler that was there before.
+void on_memory_fault(bool (*handler)(std::uintptr_t address, bool is_write));
+
+/// Zeroed memory that costs nothing until it is touched. Throws std::bad_alloc.
+class LazyBytes {
+ public:
+  LazyBytes() = default;
+  explicit LazyBytes(std::size_t size);
+  LazyBytes(LazyBytes&& other) noexcept { swap(other); }
+  LazyBytes& operator=(LazyBytes other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~LazyBytes();
+
+  [[nodiscard]] char* data() const { return data_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  void clear();
+
+ private:
+  void swap(LazyBytes& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+  }
+
+  char* data_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+template <class T>
+constexpr T round_up(T value, T multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+}  // namespace simcu::sim

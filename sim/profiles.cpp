@@ -1,0 +1,115 @@
+#include "sim/profiles.hpp"
+
+#include <climits>
+#include <simcu/error.hpp>
+#include <vector>
+
+#include "api/backend/text.hpp"
+
+namespace simcu::sim {
+
+using detail::Attribute;
+using detail::concat;
+
+namespace {
+
+constexpr int kKiB = 1024;
+constexpr Profile kProfiles[] = {
+    {75, 65536, 64 * kKiB, 1024, 16},   {80, 166912, 164 * kKiB, 2048, 32}, {86, 101376, 100 * kKiB, 1536, 16},
+    {87, 166912, 164 * kKiB, 1536, 16}, {89, 101376, 100 * kKiB, 1536, 24}, {90, 232448, 228 * kKiB, 2048, 32},
+};
+
+// Fewer than most GPUs have: programs scale their work by it.
+constexpr int kMultiprocessors = 8;
+constexpr std::size_t kMemoryBytes = std::size_t{16} << 30;
+
+}  // namespace
+
+int Profile::attribute(Attribute which) const {
+  switch (which) {
+    case Attribute::MaxThreadsPerBlock:
+    case Attribute::MaxBlockX:
+    case Attribute::MaxBlockY:
+      return 1024;
+    case Attribute::MaxBlockZ:
+      return 64;
+    case Attribute::MaxGridX:
+    case Attribute::MaxPitch:
+      return INT_MAX;
+    case Attribute::MaxGridY:
+    case Attribute::MaxGridZ:
+      return 65535;
+    case Attribute::SharedPerBlock:
+      return 48 * kKiB;
+    case Attribute::ConstantMemory:
+    case Attribute::RegistersPerBlock:
+    case Attribute::RegistersPerMultiprocessor:
+      return 64 * kKiB;
+    case Attribute::WarpSize:
+      return 32;
+    case Attribute::ClockRate:  // In kHz: clock() counts nanoseconds.
+    case Attribute::MemoryClockRate:
+      return 1000000;
+    case Attribute::MemoryBusWidth:
+      return 256;
+    case Attribute::L2CacheSize:
+      return 4 * kKiB * kKiB;
+    case Attribute::Multiprocessors:
+      return kMultiprocessors;
+    case Attribute::AsyncEngines:
+      return 2;
+    case Attribute::Overlap:
+    case Attribute::CanMapHostMemory:
+    case Attribute::ConcurrentKernels:
+    case Attribute::UnifiedAddressing:
+    case Attribute::ManagedMemory:
+    case Attribute::ConcurrentManagedAccess:
+    case Attribute::MemoryPools:
+      return 1;
+    case Attribute::KernelTimeout:
+    case Attribute::Integrated:
+    case Attribute::ComputeMode:
+    case Attribute::Ecc:
+    case Attribute::PciBus:
+    case Attribute::PciDevice:
+    case Attribute::PciDomain:
+    case Attribute::PageableMemoryAccess:
+      return 0;
+    case Attribute::Major:
+      return architecture / 10;
+    case Attribute::Minor:
+      return architecture % 10;
+    case Attribute::ThreadsPerMultiprocessor:
+      return threads_per_multiprocessor;
+    case Attribute::SharedPerMultiprocessor:
+      return shared_per_multiprocessor;
+    case Attribute::SharedPerBlockOptIn:
+      return shared_per_block_opt_in;
+    case Attribute::BlocksPerMultiprocessor:
+      return blocks_per_multiprocessor;
+  }
+  throw NotSupported(concat("the simulator does not model device attribute ", static_cast<int>(which)));
+}
+
+DeviceProperties Profile::properties() const {
+  return detail::read_properties(concat("simcu simulated sm_", architecture), kMemoryBytes,
+                                 [this](Attribute which) { return attribute(which); });
+}
+
+Profile profile_named(const std::string& name) {
+  std::vector<std::string> choices;
+  for (const Profile& profile : kProfiles) {
+    if (detail::lowercase(name) == choices.emplace_back(concat("sm_", profile.architecture))) return profile;
+  }
+  throw ConfigurationError(
+      concat("SIMCU_SIM_DEVICES: '", name, "' is not a device profile; the choices are ", detail::join(choices)));
+}
+
+Profile nearest_profile(int architecture) {
+  for (const Profile& profile : kProfiles) {
+    if (profile.architecture >= (architecture == 0 ? 80 : architecture)) return profile;
+  }
+  return kProfiles[std::size(kProfiles) - 1];
+}
+
+}  // namespace simcu::sim

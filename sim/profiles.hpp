@@ -1,0 +1,27 @@
+// The GPUs that the simulator can stand for.
+#pragma once
+
+#include <string>
+
+#include "api/backend/attributes.hpp"
+
+namespace simcu::sim {
+
+struct Profile {
+  int architecture;
+  int shared_per_block_opt_in;
+  int shared_per_multiprocessor;
+  int threads_per_multiprocessor;
+  int blocks_per_multiprocessor;
+
+  /// Throws NotSupported for one that the simulator does not model.
+  [[nodiscard]] int attribute(detail::Attribute which) const;
+  [[nodiscard]] DeviceProperties properties() const;
+};
+
+/// For a name such as "sm_80". Throws ConfigurationError.
+Profile profile_named(const std::string& name);
+/// The oldest profile that can run code built for `architecture`; sm_80 for 0.
+Profile nearest_profile(int architecture);
+
+}  // namespace simcu::sim

@@ -1,0 +1,156 @@
+#include "sim/reports/findings.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <set>
+
+#include "api/backend/text.hpp"
+
+extern "C" __attribute__((noinline)) void simcu_on_finding() { asm volatile(""); }
+
+namespace simcu::sim {
+
+using detail::concat;
+
+namespace {
+
+constexpr int kExitStatus = 66;
+constexpr std::size_t kMostPrinted = 100;
+
+Findings* findings_at_crash = nullptr;
+
+// A finding often leads to an uncaught exception or a failed assertion, and it stays the cause.
+void finish_on_crash(Findings& findings) {
+  findings_at_crash = &findings;
+  struct sigaction current = {};
+  if (sigaction(SIGABRT, nullptr, &current) == 0 && current.sa_handler == SIG_DFL) {
+    std::signal(SIGABRT, [](int /*signal*/) { findings_at_crash->finish(); });
+  }
+}
+
+std::vector<SourceLocation> locations_of(const Report& report) {
+  std::vector<SourceLocation> locations;
+  for (const Mention& mention : report.culprits) {
+    if (const SourceLocation* frame = mention.users_frame()) locations.push_back(*frame);
+  }
+  return locations;
+}
+
+/// Findings of one kind on the same lines are one, in whichever order and however often they were inlined.
+std::string identity_of(const Report& report) {
+  std::set<std::string> lines;
+  for (const SourceLocation& at : locations_of(report)) lines.insert(concat(at.file, ':', at.line));
+  return concat(report.kind, ' ', lines.empty() ? report.summary : detail::join(lines));
+}
+
+bool use_colour() {
+  return isatty(STDERR_FILENO) && detail::environment("NO_COLOR").empty() && detail::environment("TERM") != "dumb";
+}
+
+}  // namespace
+
+Findings::Findings(const Settings& settings)
+    : settings_(settings),
+      suppressions_(settings.suppressions_file),
+      sarif_("SIMCU_SARIF", settings.sarif_file),
+      scopes_{{0, {}}},
+      process_(getpid()) {}
+
+bool Findings::report(const FindingKey& key, const std::function<Report()>& build, std::size_t count) {
+  if (!wanted(key.kind)) return false;
+  std::unique_lock lock(mutex_);
+  auto& [capture, scope] = *scopes_.rbegin();
+  const auto [known, is_new_key] = scope.by_key.emplace(key, nullptr);
+  bool is_new = false;
+  if (is_new_key) {
+    Report report = build();
+    if (suppressions_.match(report)) return false;
+    CountedReport*& same = scope.by_lines[identity_of(report)];
+    is_new = !same;
+    if (is_new) same = &scope.reports.emplace_back(CountedReport{std::move(report), 0});
+    known->second = same;
+  }
+  if (!known->second) return false;
+  known->second->count += count;
+  if (!is_new) return true;
+
+  const Report& report = known->second->report;
+  const std::vector<SourceLocation> locations = locations_of(report);
+  latest_ = concat(report.kind, ": ", report.summary);
+  if (!locations.empty()) latest_ += concat(", at ", locations[0].file, ':', locations[0].line);
+  if (capture == 0) publish(report);
+  lock.unlock();
+  simcu_on_finding();
+  return true;
+}
+
+void Findings::publish(const Report& report) {
+  const std::size_t number = scopes_.at(0).reports.size();
+  if (number == 1) finish_on_crash(*this);
+  if (number <= kMostPrinted) {
+    const std::string text = (use_colour() ? "\r\033[K" : "") + format(report, settings_.seed, use_colour()) + '\n';
+    std::fwrite(text.data(), 1, text.size(), stderr);
+  } else if (number == kMostPrinted + 1) {
+    std::fprintf(stderr, "simcu note: findings after the first %zu are only counted\n", kMostPrinted);
+  }
+}
+
+bool Findings::has_seen(const FindingKey& key) const {
+  const std::lock_guard lock(mutex_);
+  return scopes_.rbegin()->second.by_key.count(key) != 0;
+}
+
+int Findings::begin_capture() {
+  const std::lock_guard lock(mutex_);
+  scopes_[++last_capture_];
+  return last_capture_;
+}
+
+std::vector<Finding> Findings::captured(int capture) const {
+  const std::lock_guard lock(mutex_);
+  std::vector<Finding> findings;
+  for (const auto& [report, count] : scopes_.at(capture).reports) {
+    findings.push_back(
+        {report.kind, report.summary, locations_of(report), format(report, settings_.seed, false), count});
+  }
+  return findings;
+}
+
+void Findings::end_capture(int capture) {
+  const std::lock_guard lock(mutex_);
+  scopes_.erase(capture);
+}
+
+std::string Findings::latest() const {
+  const std::lock_guard lock(mutex_);
+  return latest_;
+}
+
+std::string Findings::summary() const {
+  std::map<FindingKind, std::pair<std::size_t, std::size_t>> totals;
+  for (const auto& [report, count] : scopes_.at(0).reports) {
+    ++totals[report.kind].first;
+    totals[report.kind].second += count;
+  }
+  std::vector<std::string> parts;
+  for (const auto& [kind, total] : totals) {
+    parts.push_back(
+        concat(total.first, ' ', kind, total.second > total.first ? concat(" (seen ", total.second, " times)") : ""));
+  }
+  return concat("simcu summary: ", detail::counted(scopes_.at(0).reports.size(), "finding"), ": ", detail::join(parts));
+}
+
+void Findings::finish() {
+  if (getpid() != process_) return;
+  const std::lock_guard lock(mutex_);
+  std::vector<const CountedReport*> all;
+  for (const CountedReport& counted : scopes_.at(0).reports) all.push_back(&counted);
+  if (sarif_) sarif_.write(sarif_log(all));
+  if (all.empty()) return;
+  std::fflush(nullptr);
+  std::fprintf(stderr, "%s\n", summary().c_str());
+  _exit(kExitStatus);
+}
+
+}  // namespace simcu::sim

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "sim/reports/json.hpp"
+#include "sim/reports/output_file.hpp"
+#include "sim/reports/suppressions.hpp"
+#include "sim/settings.hpp"
+
+/// Called on the faulty thread for each new finding: a place for a debugger to stop.
+extern "C" void simcu_on_finding();
+
+namespace simcu::sim {
+
+/// Tells a repeat from a new finding without building the report. The pointers stand for the culprits.
+struct FindingKey {
+  FindingKind kind;
+  const void* first = nullptr;
+  const void* second = nullptr;
+
+  friend bool operator<(const FindingKey& a, const FindingKey& b) {
+    return std::tie(a.kind, a.first, a.second) < std::tie(b.kind, b.first, b.second);
+  }
+};
+
+/// Where findings go: to stderr and the exit status, or to the innermost capture scope.
+class Findings {
+ public:
+  explicit Findings(const Settings& settings);
+
+  [[nodiscard]] bool wanted(FindingKind kind) const { return settings_.reports(kind); }
+  /// Calls `build` only for a finding that is new. Returns false if it is switched off or suppressed.
+  bool report(const FindingKey& key, const std::function<Report()>& build, std::size_t count = 1);
+  [[nodiscard]] bool has_seen(const FindingKey& key) const;
+
+  int begin_capture();
+  [[nodiscard]] std::vector<Finding> captured(int capture) const;
+  void end_capture(int capture);
+  /// The latest finding's first line and place, for the error that a fault turns into.
+  [[nodiscard]] std::string latest() const;
+
+  /// Writes the summary and the SARIF file. If anything was found, it ends the process with status 66.
+  void finish();
+
+ private:
+  struct Scope {
+    std::deque<CountedReport> reports;
+    std::map<FindingKey, CountedReport*> by_key;  ///< Null where suppressed.
+    std::map<std::string, CountedReport*> by_lines;
+  };
+
+  void publish(const Report& report);
+  [[nodiscard]] std::string summary() const;
+
+  const Settings& settings_;
+  const Suppressions suppressions_;
+  OutputFile sarif_;
+  mutable std::recursive_mutex mutex_;
+  std::map<int, Scope> scopes_;  ///< 0 is the process's own.
+  int last_capture_ = 0;
+  std::string latest_;
+  int process_;
+};
+
+}  // namespace simcu::sim

@@ -1,0 +1,111 @@
+#include "sim/reports/report.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "api/backend/text.hpp"
+
+namespace simcu::sim {
+
+using detail::concat;
+
+namespace {
+
+constexpr std::size_t kMostCallers = 6;
+constexpr std::size_t kLongestQuote = 200;
+constexpr std::size_t kLongestName = 160;
+
+bool is_library_header(const std::string& file) {
+  for (const char* part : {"/include/simcu/", "/include/simcu-cuda/", "/cudart/include/", "/lib/clang/",
+                           "/include/c++/", "/usr/include/", "/include/cccl/"}) {
+    if (file.find(part) != std::string::npos) return true;
+  }
+  return false;
+}
+
+/// Keeps a user's text from moving the cursor or starting a line of its own.
+std::string printable(std::string_view text, std::size_t longest = std::string::npos) {
+  std::string safe(text.substr(0, longest));
+  std::replace_if(safe.begin(), safe.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  return text.size() > longest ? safe + "..." : safe;
+}
+
+std::string source_line(const SourceLocation& location) {
+  std::error_code ignored;
+  if (location.line == 0 || !std::filesystem::is_regular_file(location.file, ignored)) return {};
+  std::ifstream file(location.file);
+  std::string line;
+  for (int number = 0; number < location.line; ++number) {
+    if (!std::getline(file, line)) return {};
+  }
+  if (line.rfind("\xef\xbb\xbf", 0) == 0) line.erase(0, 3);
+  return printable(detail::trim(line), kLongestQuote);
+}
+
+class Writer {
+ public:
+  explicit Writer(bool colour) : colour_(colour) {}
+
+  void heading(const Report& report) {
+    text_ +=
+        concat(styled("1;31", concat("simcu: ", report.kind, ':')), ' ', styled("1", printable(report.summary)), '\n');
+  }
+
+  void mention(const Mention& mention, std::size_t most_callers) {
+    const SourceLocation* lead = mention.users_frame();
+    text_ += concat("  ", printable(mention.what), '\n');
+    if (!lead) return;
+    frame("at", *lead);
+    if (const std::string line = source_line(*lead); !line.empty()) {
+      text_ += concat("      ", styled("2", concat(lead->line, " |")), ' ', line, '\n');
+    }
+    const SourceLocation* end = mention.stack.data() + mention.stack.size();
+    for (const SourceLocation* caller = lead + 1; caller != end && most_callers > 0; ++caller) {
+      if (is_library_header(caller->file)) continue;
+      frame("from", *caller);
+      --most_callers;
+    }
+  }
+
+  void note(const char* label, const std::string& text) { text_ += concat("  ", styled("32", label), ' ', text, '\n'); }
+  std::string take() { return std::move(text_); }
+
+ private:
+  void frame(const char* label, const SourceLocation& location) {
+    const std::string file = printable(std::filesystem::path(location.file).lexically_normal().string());
+    text_ += concat("    ", label, ' ', styled("36", location.line ? concat(file, ':', location.line) : file));
+    if (!location.function.empty()) text_ += concat(" in ", printable(location.function, kLongestName));
+    text_ += '\n';
+  }
+
+  [[nodiscard]] std::string styled(const char* code, const std::string& text) const {
+    return colour_ ? concat("\033[", code, 'm', text, "\033[0m") : text;
+  }
+
+  bool colour_;
+  std::string text_;
+};
+
+}  // namespace
+
+const SourceLocation* Mention::users_frame() const {
+  for (const SourceLocation& frame : stack) {
+    if (!is_library_header(frame.file)) return &frame;
+  }
+  return stack.empty() ? nullptr : stack.data();
+}
+
+std::string format(const Report& report, std::uint64_t seed, bool colour) {
+  Writer writer(colour);
+  writer.heading(report);
+  for (const Mention& mention : report.culprits) writer.mention(mention, kMostCallers);
+  for (const Mention& mention : report.context) writer.mention(mention, 1);
+  writer.note("fix:", report.fix);
+  writer.note("seed:", concat("SIMCU_SIM_SEED=", seed));
+  return writer.take();
+}
+
+std::string hex(std::uintptr_t value) { return concat("0x", std::hex, value); }
+
+}  // namespace simcu::sim

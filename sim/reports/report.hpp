@@ -1,0 +1,34 @@
+// A finding in full, and its text.
+#pragma once
+
+#include <simcu/finding.hpp>
+#include <string>
+#include <vector>
+
+#include "sim/reports/call_site.hpp"
+
+namespace simcu::sim {
+
+/// A place in the source, and what happened there.
+struct Mention {
+  std::string what;
+  Stack stack;
+
+  /// The innermost frame in the user's own code, else the innermost; null if there is none.
+  [[nodiscard]] const SourceLocation* users_frame() const;
+};
+
+struct Report {
+  FindingKind kind;
+  std::string summary;
+  std::vector<Mention> culprits;  ///< The accesses or calls at fault. They tell one finding from another.
+  std::vector<Mention> context;
+  std::string fix;
+};
+
+std::string format(const Report& report, std::uint64_t seed, bool colour);
+
+/// Such as "0x7f00".
+std::string hex(std::uintptr_t value);
+
+}  // namespace simcu::sim

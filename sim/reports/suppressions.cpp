@@ -1,0 +1,76 @@
+#include "sim/reports/suppressions.hpp"
+
+#include <fnmatch.h>
+
+#include <filesystem>
+#include <fstream>
+#include <simcu/error.hpp>
+
+#include "api/backend/text.hpp"
+#include "sim/settings.hpp"
+
+namespace simcu::sim {
+
+using detail::concat;
+
+namespace {
+
+constexpr std::uintmax_t kLargestFile = 1 << 20;
+
+/// Whether `pattern` matches `name`, or a part of it that starts after `separator`.
+bool matches_tail(const std::string& pattern, const std::string& name, std::string_view separator) {
+  for (std::size_t at = 0;; at += separator.size()) {
+    if (name.compare(at, std::string::npos, pattern) == 0) return true;
+    if (fnmatch(pattern.c_str(), name.c_str() + at, FNM_NOESCAPE) == 0) return true;
+    at = name.find(separator, at);
+    if (at == std::string::npos) return false;
+  }
+}
+
+bool matches(const std::string& pattern, const SourceLocation& frame) {
+  const std::string bare_function = frame.function.substr(0, frame.function.find_first_of("<(", 1));
+  return matches_tail(pattern, frame.function, "::") || matches_tail(pattern, bare_function, "::") ||
+         matches_tail(pattern, frame.file, "/") || matches_tail(pattern, concat(frame.file, ':', frame.line), "/");
+}
+
+}  // namespace
+
+Suppressions::Suppressions(const std::string& path) {
+  if (path.empty()) return;
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  std::ifstream file(path);
+  if (error || !file) throw ConfigurationError(concat("SIMCU_SUPPRESS: cannot read '", path, "'"));
+  if (size > kLargestFile) {
+    throw ConfigurationError(concat("SIMCU_SUPPRESS: '", path, "' has ", size, " bytes; the limit is ", kLargestFile));
+  }
+  std::string line;
+  for (int number = 1; std::getline(file, line); ++number) {
+    const std::string where = concat("SIMCU_SUPPRESS: ", path, ':', number);
+    if (line.find('\0') != std::string::npos) throw ConfigurationError(concat(where, ": save the file as UTF-8"));
+    if (line.rfind("\xef\xbb\xbf", 0) == 0) line.erase(0, 3);
+    const std::string_view rule = detail::trim(std::string_view(line).substr(0, line.find(" #")));
+    if (rule.empty() || rule[0] == '#') continue;
+    const std::size_t colon = rule.find(':');
+    if (colon == std::string_view::npos || colon + 1 == rule.size()) {
+      throw ConfigurationError(concat(where, ": '", rule, "' is not of the form KIND:PATTERN"));
+    }
+    const std::string kind = detail::lowercase(detail::trim(rule.substr(0, colon)));
+    rules_.push_back({kind == "*" ? std::nullopt : std::optional(kind_named(kind, where, "*")),
+                      std::string(detail::trim(rule.substr(colon + 1)))});
+  }
+}
+
+bool Suppressions::match(const Report& report) const {
+  for (const Rule& rule : rules_) {
+    if (rule.kind && *rule.kind != report.kind) continue;
+    for (const Mention& mention : report.culprits) {
+      for (const SourceLocation& frame : mention.stack) {
+        if (matches(rule.pattern, frame)) return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace simcu::sim

@@ -1,0 +1,52 @@
+#include "sim/reports/trace.hpp"
+
+#include <iomanip>
+
+#include "api/backend/text.hpp"
+#include "sim/reports/json.hpp"
+
+namespace simcu::sim {
+
+using detail::concat;
+
+namespace {
+
+constexpr const char* kEnding = "\n]}\n";
+
+std::string microseconds(std::chrono::steady_clock::duration duration) {
+  return concat(std::fixed, std::setprecision(3), std::chrono::duration<double, std::micro>(duration).count());
+}
+
+}  // namespace
+
+Trace::Trace(const std::string& path) : file_("SIMCU_TRACE", path), enabled_(file_) {
+  file_.write(R"({"traceEvents":[{"ph":"M","name":"process_name","pid":1,"args":{"name":"device 0"}})", kEnding);
+}
+
+std::string Trace::position(const Work& work, Time time) const {
+  return concat(R"("pid":)", work.device + 1, R"(,"tid":)", work.in_default_stream ? 0 : work.point.stream, R"(,"ts":)",
+                microseconds(time - start_));
+}
+
+void Trace::write(const std::string& members) { file_.write(concat(",\n{", members, '}'), kEnding); }
+
+void Trace::add(const Work& work, const std::string& detail, Time start, Time end) {
+  const std::lock_guard lock(mutex_);
+  const std::string where = position(work, start);
+  if (named_.insert(work.point.stream).second) {
+    write(concat(R"("ph":"M","name":"process_name",)", where, R"(,"args":{"name":"device )", work.device, R"("})"));
+    write(
+        concat(R"("ph":"M","name":"thread_name",)", where, R"(,"args":{"name":)", json_string(stream_name(work)), '}'));
+  }
+  write(concat(R"("ph":"X","name":)", json_string(work.describe()), ',', where, R"(,"dur":)", microseconds(end - start),
+               R"(,"args":{"detail":)", json_string(detail), '}'));
+}
+
+void Trace::add_arrow(const Work& record, Time recorded, const Work& wait, Time waited) {
+  const std::lock_guard lock(mutex_);
+  const std::string flow = concat(R"("name":"event","cat":"event","id":)", wait.serial, ',');
+  write(concat(R"("ph":"s",)", flow, position(record, recorded)));
+  write(concat(R"("ph":"f","bp":"e",)", flow, position(wait, waited)));
+}
+
+}  // namespace simcu::sim

@@ -1,0 +1,34 @@
+// The simulator's environment variables.
+#pragma once
+
+#include <cstdint>
+#include <simcu/finding.hpp>
+#include <string>
+#include <vector>
+
+#include "sim/profiles.hpp"
+
+namespace simcu::sim {
+
+inline constexpr std::size_t kMaxDevices = 16;
+
+struct Settings {
+  /// Throws ConfigurationError, which names the variable and the choices.
+  static Settings from_environment(int architecture);
+
+  [[nodiscard]] bool reports(FindingKind kind) const { return kinds >> static_cast<int>(kind) & 1; }
+
+  bool checking = true;  ///< False for the fast image.
+  std::uint32_t kinds = 0;
+  std::uint64_t seed = 0;  ///< 0 keeps the natural order.
+  int workers = 1;
+  std::vector<Profile> devices;
+  std::string suppressions_file;
+  std::string trace_file;
+  std::string sarif_file;
+};
+
+/// Throws ConfigurationError, opening with `where`, which lists the kinds and `other_choices`.
+FindingKind kind_named(const std::string& name, const std::string& where, const char* other_choices);
+
+}  // namespace simcu::sim

@@ -1,0 +1,156 @@
+// The simulator's life, devices and findings.
+#include "sim/simulator.hpp"
+
+#include <unistd.h>
+
+#include <thread>
+
+#include "api/backend/text.hpp"
+#include "sim/create.hpp"
+
+namespace simcu::sim {
+namespace {
+
+Simulator* the_simulator = nullptr;
+
+// A library's destructor runs after the program's own exit handlers and static destructors.
+[[gnu::destructor]] void finish_process() {
+  if (the_simulator) the_simulator->finish();
+}
+
+std::vector<std::size_t> capacities_of(const Settings& settings) {
+  std::vector<std::size_t> capacities;
+  capacities.reserve(settings.devices.size());
+  for (const Profile& profile : settings.devices) capacities.push_back(profile.properties().total_memory);
+  return capacities;
+}
+
+Settings usable_here(Settings settings) {
+  // The checked image is built for any processor, and with no kind switched on it stands in for the fast one.
+  if (!can_run_fast_images()) settings.checking = true;
+  return settings;
+}
+
+}  // namespace
+
+std::unique_ptr<detail::Backend> create_backend(int architecture) {
+  auto simulator = std::make_unique<Simulator>(usable_here(Settings::from_environment(architecture)));
+  the_simulator = simulator.get();
+  std::atexit([] { the_simulator->begin_exit(); });
+  return simulator;
+}
+
+Simulator::Simulator(Settings settings)
+    : settings_(std::move(settings)),
+      process_(getpid()),
+      findings_(settings_),
+      trace_(settings_.trace_file),
+      heap_(settings_.checking, capacities_of(settings_)),
+      scheduler_(settings_, history_, [this] { after_wait(); }),
+      checks_(findings_, heap_, history_),
+      workers_(settings_.workers) {
+  for (const Profile& profile : settings_.devices) devices_.push_back(std::make_unique<Device>(profile));
+  if (settings_.checking) guard_.emplace(checks_, scheduler_);
+}
+
+void Simulator::settle() {
+  const Clock everything = scheduler_.goal_of_device(std::nullopt);
+  if (!scheduler_.run_unless_stalled(everything)) {
+    cancelled_ = true;
+    while (scheduler_.has_stalled_kernel()) std::this_thread::yield();
+    scheduler_.run_unless_stalled(everything);
+    cancelled_ = false;
+  }
+  checks_.report_held_back();
+}
+
+void Simulator::begin_exit() {
+  if (getpid() != process_ || Scheduler::on_background_thread()) return;
+  // Pending kernels still run, for their findings. Pending host functions may have lost their data.
+  issued_before_exit_ = scheduler_.next_serial();
+  settle();
+  output_.discard();
+  scheduler_.query(scheduler_.goal_of_device(std::nullopt));
+}
+
+void Simulator::finish() {
+  if (getpid() != process_) return;
+  checks_.report_leaks();
+  findings_.finish();
+}
+
+void Simulator::require_usable(int device) const {
+  const Device& state = device_at(device);
+  if (const ErrorCode fault = state.fault; fault != ErrorCode::Success) {
+    const std::lock_guard lock(mutex_);
+    detail::throw_error(fault, state.fault_message);
+  }
+}
+
+void Simulator::wait(const Clock& goal, int device) {
+  scheduler_.wait(goal);
+  require_usable(device);
+}
+
+void Simulator::after_wait() {
+  if (guard_) guard_->update();
+  heap_.reclaim(scheduler_.oldest_unfinished());
+  output_.flush();
+}
+
+int Simulator::attribute(int device, int which) {
+  return device_at(device).profile.attribute(static_cast<detail::Attribute>(which));
+}
+
+void Simulator::synchronize_device(int device) { wait(scheduler_.goal_of_device(device), device); }
+
+void Simulator::reset_device(int device) {
+  scheduler_.wait(scheduler_.goal_of_device(device));
+  scheduler_.destroy_streams_of(device);
+  const CallSite site = call_site();
+  for (const std::shared_ptr<Region>& region : heap_.live_regions()) {
+    if (region->device == device && region->source != Source::Pooled)
+      heap_.free(*region, scheduler_.next_serial(), site);
+  }
+  heap_.reclaim(scheduler_.oldest_unfinished());
+  const std::lock_guard lock(mutex_);
+  for (auto at = events_.begin(); at != events_.end();)
+    at = at->second.device == device ? events_.erase(at) : std::next(at);
+  for (auto at = modules_.begin(); at != modules_.end();)
+    at = at->second->device == device ? modules_.erase(at) : std::next(at);
+  device_at(device).fault = ErrorCode::Success;
+}
+
+void Simulator::report_refusal(FindingKind kind, const std::string& summary) {
+  const CallSite site = call_site();
+  findings_.report({kind, site}, [&] {
+    return Report{kind,
+                  summary,
+                  {{"refused, so nothing was done", stack_of(site)}},
+                  {},
+                  kind == FindingKind::InvalidLaunch
+                      ? "keep the launch within the limits, skip it when there is no work, and check cudaGetLastError()"
+                      : "check the size, the order of the arguments and the kind, and check the returned status"};
+  });
+}
+
+int Simulator::begin_capture() {
+  scheduler_.run_unless_stalled(scheduler_.goal_of_device(std::nullopt));
+  checks_.report_held_back();
+  return findings_.begin_capture();
+}
+
+std::vector<Finding> Simulator::captured(int capture) {
+  scheduler_.run_unless_stalled(scheduler_.goal_of_device(std::nullopt));
+  checks_.report_held_back();
+  return findings_.captured(capture);
+}
+
+void Simulator::end_capture(int capture) {
+  scheduler_.wait(scheduler_.goal_of_device(std::nullopt));
+  checks_.report_held_back();
+  findings_.end_capture(capture);
+  for (const std::unique_ptr<Device>& device : devices_) device->fault = ErrorCode::Success;
+}
+
+}  // namespace simcu::sim

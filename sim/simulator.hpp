@@ -1,0 +1,143 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "api/backend/backend.hpp"
+#include "sim/checks/host_access.hpp"
+#include "sim/engine/device_output.hpp"
+#include "sim/engine/worker_pool.hpp"
+#include "sim/reports/trace.hpp"
+
+namespace simcu::sim {
+
+using detail::Completion;
+using detail::Handle;
+using detail::StreamId;
+
+/// The simulator as a Backend: it turns calls into work for the scheduler.
+class Simulator final : public detail::Backend, private detail::Checker {
+ public:
+  explicit Simulator(Settings settings);
+
+  /// Called as the process starts to exit, and as the last thing that it does.
+  void begin_exit();
+  void finish();
+
+  [[nodiscard]] const char* name() const override { return "sim"; }
+  Checker* checker() override { return this; }
+
+  [[nodiscard]] int device_count() const override { return static_cast<int>(devices_.size()); }
+  [[nodiscard]] const DeviceProperties& properties(int device) const override { return device_at(device).properties; }
+  int attribute(int device, int which) override;
+  MemoryInfo memory_info(int device) override;
+  void synchronize_device(int device) override;
+  void reset_device(int device) override;
+
+  void* allocate(int device, std::size_t bytes, MemoryKind kind) override;
+  void free(int device, void* memory, MemoryKind kind) override;
+  void release(int device, void* memory, std::size_t bytes, MemoryKind kind) noexcept override;
+  void* allocate_async(std::size_t bytes, StreamId stream) override;
+  void free_async(void* memory, StreamId stream) override;
+  void register_host(int device, void* memory, std::size_t bytes) override;
+  void unregister_host(int device, void* memory) override;
+  detail::PointerInfo pointer_info(int device, const void* pointer) override;
+
+  void copy(const detail::Copy& copy, StreamId stream, Completion completion) override;
+  void fill(const detail::Fill& fill, StreamId stream, Completion completion) override;
+
+  Handle create_stream(int device, StreamKind kind) override;
+  void destroy_stream(StreamId stream) override;
+  void synchronize_stream(StreamId stream) override;
+  bool query_stream(StreamId stream) override;
+  void wait_event(StreamId stream, Handle event) override;
+  void add_callback(StreamId stream, std::function<void(ErrorCode)> callback) override;
+
+  Handle create_event(int device, bool timing) override;
+  void destroy_event(int device, Handle event) override;
+  void record_event(Handle event, StreamId stream) override;
+  void synchronize_event(int device, Handle event) override;
+  bool query_event(int device, Handle event) override;
+  float elapsed_milliseconds(int device, Handle start, Handle stop) override;
+
+  Handle load_module(int device, const detail::ModuleImage& image) override;
+  void unload_module(int device, Handle module) noexcept override;
+  Handle find_kernel(int device, Handle module, const char* name) override;
+  detail::Variable find_variable(int device, Handle module, const char* name) override;
+  Handle adopt_kernel(int device, detail::KernelRef kernel) override;
+  detail::KernelAttributes kernel_attributes(int device, Handle kernel) override;
+  void set_max_dynamic_shared(int device, Handle kernel, int bytes) override;
+  void launch(Handle kernel, const detail::LaunchShape& shape, StreamId stream, void** arguments) override;
+
+ private:
+  struct Device {
+    explicit Device(const Profile& model) : profile(model), properties(model.properties()) {}
+    Profile profile;
+    DeviceProperties properties;
+    std::atomic<ErrorCode> fault = ErrorCode::Success;
+    std::string fault_message;
+  };
+  struct Queue {
+    StreamNumber number;
+    int device;
+  };
+  /// An event's record or a wait for it, and when that ran.
+  struct Marker : Work {
+    explicit Marker(Kind what) : Work(what, nullptr) {}
+    Trace::Time time;
+  };
+  struct Event {
+    int device = 0;
+    bool timing = true;
+    std::shared_ptr<Marker> record;
+  };
+
+  void report_refusal(FindingKind kind, const std::string& summary) override;
+  int begin_capture() override;
+  std::vector<Finding> captured(int capture) override;
+  void end_capture(int capture) override;
+
+  [[nodiscard]] Device& device_at(int device) const { return *devices_.at(static_cast<std::size_t>(device)); }
+  [[nodiscard]] CallSite call_site() const { return settings_.checking ? current_call_site() : nullptr; }
+  /// Throws the fault that a kernel left, if any.
+  void require_usable(int device) const;
+  Queue queue_of(StreamId stream);
+  Event event_of(Handle event) const;
+  /// `run` is skipped after a fault. `detail` goes into the trace.
+  void submit(Queue queue, const std::shared_ptr<Work>& work, std::function<void()> run,
+              std::function<std::string()> detail, const Work* awaited = nullptr);
+  void wait(const Clock& goal, int device);
+  void after_wait();
+  /// Runs all that is pending, and stops the kernels that would spin for ever.
+  void settle();
+
+  std::shared_ptr<Region> allocate_region(int device, std::size_t bytes, MemoryKind kind, Source source);
+  std::shared_ptr<Region> region_to_free(void* memory, MemoryKind kind, CallSite site);
+  /// With no region for pageable memory.
+  Footprint footprint_of(const char* role, const void* start, std::size_t width, std::size_t rows, std::size_t pitch,
+                         bool writes);
+  void run_kernel(CheckedLaunch& launch);
+
+  const Settings settings_;
+  const int process_;
+  std::vector<std::unique_ptr<Device>> devices_;
+  Findings findings_;
+  Trace trace_;
+  Heap heap_;
+  History history_;
+  Scheduler scheduler_;
+  Checks checks_;
+  std::optional<HostGuard> guard_;
+  DeviceOutput output_;
+  WorkerPool workers_;
+  std::atomic<bool> cancelled_ = false;
+  std::atomic<std::uint64_t> issued_before_exit_ = 0;
+
+  mutable std::mutex mutex_;
+  std::map<Handle, Event> events_;
+  std::uintptr_t last_event_ = 0;
+  std::map<Handle, std::shared_ptr<Module>> modules_;
+};
+
+}  // namespace simcu::sim

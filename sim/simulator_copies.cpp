@@ -1,0 +1,160 @@
+// Copies and fills, and when each returns.
+#include <cstring>
+
+#include "api/backend/text.hpp"
+#include "sim/checks/stream_races.hpp"
+#include "sim/simulator.hpp"
+
+namespace simcu::sim {
+
+using detail::concat;
+
+namespace {
+
+// A larger upload from pageable memory runs at once instead of being staged. It still counts as in flight.
+constexpr std::size_t kLargestStaged = std::size_t{4} << 20;
+
+MemoryKind kind_of(const Footprint& side) { return side.region ? side.region->kind : MemoryKind::Pageable; }
+
+bool is_host(const Footprint& side) {
+  return kind_of(side) == MemoryKind::Pageable || kind_of(side) == MemoryKind::Pinned;
+}
+
+char* storage_at(const Footprint& side, std::uintptr_t address) {
+  return side.region ? side.region->storage(address) : reinterpret_cast<char*>(address);
+}
+
+/// The shadow that says which bytes are written, or null.
+Shadow* shadow_of(const Footprint& side) {
+  return side.region && side.region->shadow.covers() ? &side.region->shadow : nullptr;
+}
+
+void copy_row(const Footprint& target, std::uintptr_t to, const Footprint& source, std::uintptr_t from) {
+  Shadow* target_shadow = shadow_of(target);
+  const Shadow* source_shadow = kind_of(source) == MemoryKind::Device ? shadow_of(source) : nullptr;
+  for (std::size_t left = source.width, run = 0; left > 0; left -= run, to += run, from += run) {
+    run = source_shadow ? source_shadow->run_length(from, left) : left;
+    if (!source_shadow || source_shadow->is_written(from, 1)) {
+      std::memmove(storage_at(target, to), storage_at(source, from), run);
+      if (target_shadow) target_shadow->mark_written(to, run);
+      continue;
+    }
+    if (kind_of(target) != MemoryKind::Device) fill_with_pattern(storage_at(target, to), from, run);
+    if (target_shadow) target_shadow->mark_unwritten(to, run);
+  }
+}
+
+std::shared_ptr<std::vector<char>> stage(Footprint& source) {
+  auto staged = std::make_shared<std::vector<char>>();
+  staged->reserve(source.rows * source.width);
+  for (std::size_t row = 0; row < source.rows; ++row) {
+    const char* bytes = storage_at(source, source.start + row * source.pitch);
+    staged->insert(staged->end(), bytes, bytes + source.width);
+  }
+  source.start = reinterpret_cast<std::uintptr_t>(staged->data());
+  source.pitch = source.width;
+  return staged;
+}
+
+bool returns_complete(const Footprint& target, const Footprint& source, Completion completion) {
+  if (kind_of(target) == MemoryKind::Pageable || (is_host(target) && is_host(source))) return true;
+  return completion == Completion::Blocking &&
+         (target.region->host_visible() || (source.region && source.region->host_visible()));
+}
+
+std::string direction_of(const Footprint& target, const Footprint& source) {
+  constexpr const char* kKinds[] = {"pageable", "pinned", "device", "managed"};
+  return concat(detail::counted(source.rows * source.width, "byte"), " from ",
+                kKinds[static_cast<int>(kind_of(source))], " to ", kKinds[static_cast<int>(kind_of(target))],
+                " memory");
+}
+
+}  // namespace
+
+Footprint Simulator::footprint_of(const char* role, const void* start, std::size_t width, std::size_t rows,
+                                  std::size_t pitch, bool writes) {
+  Footprint side{nullptr, reinterpret_cast<std::uintptr_t>(start), width, rows, pitch, writes};
+  std::size_t span = 0;
+  if (__builtin_mul_overflow(rows - 1, pitch, &span) || __builtin_add_overflow(span, width, &span) ||
+      side.start + span < span) {
+    throw ValueError(
+        concat("the ", role, "'s size overflows: ", detail::counted(rows, "row"), " of ", width, " bytes"));
+  }
+  side.region = heap_.find(side.start);
+  if (!side.region) {
+    if (heap_.arena().contains(side.start))
+      throw ValueError(concat("the ", role, ", ", start, ", is in no allocation"));
+    return side;
+  }
+  const Region& region = *side.region;
+  if (!region.is_live()) {
+    const CallSite site = call_site();
+    findings_.report({FindingKind::UseAfterFree, site}, [&] {
+      return Report{FindingKind::UseAfterFree,
+                    concat("the ", role, " of a copy or memset is ", describe_range(region, side.start, span),
+                           ", which was freed"),
+                    {{"used", stack_of(site)}},
+                    {{"freed", stack_of(region.freed_at)}, mention_of(region)},
+                    "free the memory only after its last use"};
+    });
+    throw detail::AlreadyReported(ErrorCode::InvalidValue, concat("the ", role, ", ", start, ", was freed"));
+  }
+  if (!region.holds(side.start, span)) {
+    throw ValueError(concat("the ", role, " runs outside its memory: ", describe_range(region, side.start, span)));
+  }
+  return side;
+}
+
+void Simulator::copy(const detail::Copy& copy, StreamId stream, Completion completion) {
+  const Queue queue = queue_of(stream);
+  require_usable(queue.device);
+  const Footprint target = footprint_of("target", copy.target, copy.width, copy.rows, copy.target_pitch, true);
+  Footprint source = footprint_of("source", copy.source, copy.width, copy.rows, copy.source_pitch, false);
+  if (target.region && target.start != source.start && target.first_common_byte(source) != 0) {
+    throw ValueError(concat("the source and the target overlap, at offsets ", source.start - source.region->base,
+                            " and ", target.start - target.region->base, " of ", target.region->describe()));
+  }
+  auto work = std::make_shared<Work>(Work::Kind::Copy, call_site());
+  if (target.region) work->footprints.push_back(target);
+  if (source.region) work->footprints.push_back(source);
+
+  const bool complete = returns_complete(target, source, completion);
+  const bool pageable_upload = !complete && !source.region;
+  if (pageable_upload && completion == Completion::Blocking)
+    wait(scheduler_.goal_of_stream(queue.number), queue.device);
+  const auto staged = pageable_upload && copy.rows * copy.width <= kLargestStaged ? stage(source) : nullptr;
+  HostGuard::Snapshot snapshot;
+  if (guard_ && !complete && source.region && source.region->host_visible()) snapshot = guard_->take_snapshot(source);
+
+  auto run = [this, target, source, staged, snapshot = std::move(snapshot), &issued = *work] {
+    if (!snapshot.parts.empty()) guard_->compare(snapshot, issued, source);
+    for (std::size_t row = 0; row < source.rows; ++row) {
+      copy_row(target, target.start + row * target.pitch, source, source.start + row * source.pitch);
+    }
+  };
+  submit(queue, work, std::move(run), [target, source] { return direction_of(target, source); });
+  if (complete) wait(Scheduler::goal_of(*work), queue.device);
+  if (pageable_upload && !staged) scheduler_.run(Scheduler::goal_of(*work));
+}
+
+void Simulator::fill(const detail::Fill& fill, StreamId stream, Completion completion) {
+  const Queue queue = queue_of(stream);
+  require_usable(queue.device);
+  const Footprint target = footprint_of("target", fill.target, fill.width, fill.rows, fill.pitch, true);
+  if (!target.region)
+    throw ValueError(concat("the target, ", fill.target, ", is not device, managed or pinned memory"));
+  auto work = std::make_shared<Work>(Work::Kind::Fill, call_site());
+  work->footprints.push_back(target);
+  auto run = [target, value = fill.value] {
+    for (std::size_t row = 0; row < target.rows; ++row) {
+      const std::uintptr_t start = target.start + row * target.pitch;
+      std::memset(storage_at(target, start), value, target.width);
+      if (Shadow* shadow = shadow_of(target)) shadow->mark_written(start, target.width);
+    }
+  };
+  submit(queue, work, run, [size = fill.rows * fill.width] { return detail::counted(size, "byte"); });
+  if (completion == Completion::Blocking && target.region->host_visible())
+    wait(Scheduler::goal_of(*work), queue.device);
+}
+
+}  // namespace simcu::sim

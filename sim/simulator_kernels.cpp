@@ -1,0 +1,133 @@
+// Modules and launches.
+#include <unistd.h>
+
+#include "api/backend/text.hpp"
+#include "sim/checks/launch_checks.hpp"
+#include "sim/engine/activity.hpp"
+#include "sim/engine/grid.hpp"
+#include "sim/simulator.hpp"
+
+namespace simcu::sim {
+
+using detail::concat;
+
+namespace {
+
+// A GPU's count depends on ptxas. This one never limits a launch.
+constexpr int kRegistersReported = 32;
+
+std::string cause_of(ErrorCode fault, const Findings& findings) {
+  switch (fault) {
+    case ErrorCode::Assert:
+      return "an assertion failed";
+    case ErrorCode::LaunchFailure:
+      return "it called __trap";
+    case ErrorCode::OutOfMemory:
+      return "the host ran out of memory";
+    case ErrorCode::NotSupported:
+      return "it has too many blocks or barriers to check; use SIMCU_CHECKS=off";
+    default:
+      return findings.latest();
+  }
+}
+
+}  // namespace
+
+Handle Simulator::load_module(int device, const detail::ModuleImage& image) {
+  if (!image.sim) {
+    throw BackendUnavailable(
+        ErrorCode::NoKernelImage,
+        concat(image.source_file, " has no code for the simulator; compile it with --backends=sim or --backends=all"));
+  }
+  const Device& target = device_at(device);
+  if (static_cast<int>(image.architecture) > target.profile.architecture) {
+    throw BackendUnavailable(ErrorCode::NoKernelImage,
+                             concat(image.source_file, " was compiled for sm_", image.architecture, ", which device ",
+                                    device, " cannot run; compile it with -arch=sm_", target.profile.architecture));
+  }
+  auto module = std::make_shared<Module>(image, device, !settings_.checking, target.properties.shared_per_block, heap_);
+  const std::lock_guard lock(mutex_);
+  return modules_.emplace(module.get(), module).first->first;
+}
+
+void Simulator::unload_module(int /*device*/, Handle module) noexcept {
+  if (getpid() != process_ || Scheduler::on_background_thread()) return;
+  // Its code is about to go, and with it the tables that reports read.
+  settle();
+  scheduler_.query(scheduler_.goal_of_device(std::nullopt));
+  std::unique_lock lock(mutex_);
+  const auto unloaded = modules_.extract(module);
+  lock.unlock();
+  if (!unloaded) return;
+  for (const std::shared_ptr<Region>& variable : unloaded.mapped()->variables) {
+    if (variable) heap_.free(*variable, scheduler_.next_serial(), nullptr);
+  }
+}
+
+Handle Simulator::find_kernel(int /*device*/, Handle module, const char* name) {
+  if (Kernel* kernel = static_cast<Module*>(module)->find_kernel(name)) return kernel;
+  throw InvalidLaunch(ErrorCode::InvalidDeviceFunction, concat("there is no device code for ", detail::demangle(name),
+                                                               "; does it depend on __CUDA_ARCH__?"));
+}
+
+detail::Variable Simulator::find_variable(int /*device*/, Handle module, const char* name) {
+  const Region* region = static_cast<Module*>(module)->find_variable(name);
+  if (!region)
+    throw ValueError(ErrorCode::InvalidSymbol, concat("there is no device variable ", detail::demangle(name)));
+  return {reinterpret_cast<void*>(region->base), region->size};
+}
+
+Handle Simulator::adopt_kernel(int /*device*/, detail::KernelRef /*kernel*/) {
+  throw BackendUnavailable(
+      ErrorCode::NoKernelImage,
+      "a kernel compiled by NVIDIA's nvcc cannot run on the simulator; compile it with simcu-nvcc, "
+      "or set SIMCU_BACKEND=cuda");
+}
+
+detail::KernelAttributes Simulator::kernel_attributes(int device, Handle handle) {
+  const Kernel& kernel = *static_cast<Kernel*>(handle);
+  const int limit = properties(device).max_threads_per_block;
+  const auto bound = static_cast<int>(kernel.code.max_threads);
+  return {bound == 0 ? limit : std::min(bound, limit), static_cast<int>(kernel.code.static_shared),
+          kernel.max_dynamic_shared, kRegistersReported, kernel.module.architecture};
+}
+
+void Simulator::set_max_dynamic_shared(int /*device*/, Handle kernel, int bytes) {
+  static_cast<Kernel*>(kernel)->max_dynamic_shared = bytes;
+}
+
+void Simulator::launch(Handle handle, const detail::LaunchShape& shape, StreamId stream, void** arguments) {
+  Kernel& kernel = *static_cast<Kernel*>(handle);
+  const Queue queue = queue_of(stream);
+  if (queue.device != kernel.module.device) {
+    throw InvalidLaunch(ErrorCode::InvalidHandle,
+                        concat("launch of ", kernel.name, ": the stream is on device ", queue.device,
+                               ", but the current device is ", kernel.module.device));
+  }
+  auto work = std::make_shared<CheckedLaunch>(kernel, shape, arguments, call_site());
+  submit(
+      queue, work, [this, &launch = *work] { run_kernel(launch); },
+      [&launch = *work] { return concat("grid ", to_string(launch.grid), ", block ", to_string(launch.block)); });
+}
+
+void Simulator::run_kernel(CheckedLaunch& launch) {
+  Device& device = device_at(launch.device);
+  ErrorCode fault = ErrorCode::Success;
+  try {
+    std::optional<LaunchChecks> checks;
+    if (settings_.checking) checks.emplace(checks_, launch);
+    Grid grid(launch, device.profile, settings_.seed, checks ? &*checks : nullptr,
+              {findings_, scheduler_, heap_, output_, cancelled_});
+    const Activity activity(grid);
+    workers_.run(grid);
+    fault = grid.fault();
+  } catch (const Error& error) {
+    fault = error.code();
+  }
+  if (fault == ErrorCode::Success) return;
+  const std::lock_guard lock(mutex_);
+  device.fault_message = concat(launch.describe(), " was stopped: ", cause_of(fault, findings_));
+  device.fault = fault;
+}
+
+}  // namespace simcu::sim

@@ -1,0 +1,224 @@
+// The part of the scheduler that keeps streams, and decides what is ordered with what.
+#include <algorithm>
+
+#include "sim/streams/scheduler.hpp"
+
+namespace simcu::sim {
+namespace {
+
+constexpr std::size_t kLongestQueue = 1000;
+
+void advance(Clock& clock, Point point) {
+  const auto at = std::partition_point(clock.begin(), clock.end(), [&](Point p) { return p.stream < point.stream; });
+  if (at != clock.end() && at->stream == point.stream) {
+    at->tick = std::max(at->tick, point.tick);
+  } else {
+    clock.insert(at, point);
+  }
+}
+
+void refuse_in_host_function() {
+  if (Scheduler::current_host_function()) {
+    throw Error(ErrorCode::NotPermitted, "a host function that runs in a stream must not use the device");
+  }
+}
+
+}  // namespace
+
+Scheduler::Scheduler(const Settings& settings, History& history, std::function<void()> after_wait)
+    : settings_(settings), history_(history), after_wait_(std::move(after_wait)) {
+  for (int device = 0; device < static_cast<int>(settings.devices.size()); ++device) {
+    Stream& stream = streams_[default_stream(device)];
+    stream.number = default_stream(device);
+    stream.device = device;
+  }
+}
+
+StreamNumber Scheduler::create_stream(int device, StreamKind kind) {
+  const Lock lock(mutex_);
+  Stream& stream = streams_[++last_stream_];
+  stream.number = last_stream_;
+  stream.device = device;
+  stream.blocking = kind == StreamKind::Blocking;
+  return stream.number;
+}
+
+std::optional<int> Scheduler::device_of(StreamNumber stream) const {
+  const Lock lock(mutex_);
+  const auto found = streams_.find(stream);
+  if (found == streams_.end() || found->second.destroyed) return std::nullopt;
+  return found->second.device;
+}
+
+void Scheduler::destroy_stream(StreamNumber stream) {
+  const Lock lock(mutex_);
+  if (busy_.count(stream)) {
+    streams_.at(stream).destroyed = true;
+  } else {
+    streams_.erase(stream);
+  }
+}
+
+void Scheduler::destroy_streams_of(int device) {
+  std::vector<StreamNumber> created;
+  {
+    const Lock lock(mutex_);
+    for (const auto& [number, stream] : streams_) {
+      if (stream.device == device && number < kFirstDefault) created.push_back(number);
+    }
+  }
+  for (const StreamNumber number : created) destroy_stream(number);
+}
+
+Clock Scheduler::goal_of(const Work& work) {
+  Clock goal = *work.after;
+  advance(goal, work.point);
+  return goal;
+}
+
+void Scheduler::add_work_of(const Stream& stream, Clock& clock) {
+  for (const Point point : *stream.after) advance(clock, point);
+  advance(clock, {stream.number, stream.issued});
+}
+
+void Scheduler::follow(Stream& stream, const Clock& earlier) {
+  auto merged = std::make_shared<Clock>();
+  for (const Clock* clock : {stream.after.get(), &earlier}) {
+    for (const Point point : *clock) {
+      const auto other = busy_.find(point.stream);
+      if (other != busy_.end() && other->second != &stream && other->second->waited < point.tick) {
+        advance(*merged, point);
+      }
+    }
+  }
+  stream.after = std::move(merged);
+}
+
+void Scheduler::follow_default_stream_rules(Stream& stream) {
+  Clock earlier;
+  auto follow_all_of = [&](const Stream& other) {
+    if (tick_of(*stream.after, other.number) < other.issued) add_work_of(other, earlier);
+  };
+  const StreamNumber legacy = default_stream(stream.device);
+  if (stream.number == legacy) {
+    for (const auto& [number, other] : busy_) {
+      if (other != &stream && other->blocking && other->device == stream.device) follow_all_of(*other);
+    }
+  } else if (const auto found = busy_.find(legacy); stream.blocking && found != busy_.end()) {
+    follow_all_of(*found->second);
+  }
+  if (!earlier.empty()) follow(stream, earlier);
+}
+
+void Scheduler::enqueue(StreamNumber number, Task task, const Work* awaited, const std::function<bool()>& issued) {
+  refuse_in_host_function();
+  Lock lock(mutex_);
+  Stream& stream = streams_.at(number);
+  follow_default_stream_rules(stream);
+  if (awaited) follow(stream, goal_of(*awaited));
+
+  Work& work = *task.work;
+  work.point = {number, ++stream.issued};
+  work.device = stream.device;
+  work.in_default_stream = number >= kFirstDefault;
+  work.serial = next_serial_++;
+  work.after = stream.after;
+  busy_[number] = &stream;
+  if (settings_.checking && (work.kind == Work::Kind::Kernel || !work.footprints.empty())) history_.add(task.work);
+  stream.tasks.push_back(std::move(task));
+  start_soon(work, issued());
+  if (stream.tasks.size() > kLongestQueue) drive(lock, goal_of(*stream.tasks.front().work));
+}
+
+Clock Scheduler::goal_of_stream(StreamNumber number) const {
+  const Lock lock(mutex_);
+  const Stream& asked = streams_.at(number);
+  Clock goal;
+  add_work_of(asked, goal);
+  if (number >= kFirstDefault) {
+    for (const auto& [other_number, other] : busy_) {
+      if (other->blocking && other->device == asked.device) add_work_of(*other, goal);
+    }
+  }
+  return goal;
+}
+
+Clock Scheduler::goal_of_device(std::optional<int> device) const {
+  const Lock lock(mutex_);
+  Clock goal;
+  for (const auto& [number, stream] : busy_) {
+    if (!device || stream->device == *device) add_work_of(*stream, goal);
+  }
+  return goal;
+}
+
+bool Scheduler::is_done(const Clock& goal) const {
+  return std::all_of(goal.begin(), goal.end(), [this](Point point) {
+    const auto found = busy_.find(point.stream);
+    return found == busy_.end() || found->second->finished >= point.tick;
+  });
+}
+
+void Scheduler::mark_waited(Lock& lock, const Clock& goal) {
+  for (const Point point : goal) {
+    const auto found = busy_.find(point.stream);
+    if (found == busy_.end() || found->second->waited >= point.tick) continue;
+    Stream& stream = *found->second;
+    stream.waited = point.tick;
+    history_.mark_waited(point, next_serial_);
+    if (stream.waited < stream.issued) continue;
+    busy_.erase(found);
+    if (stream.destroyed) streams_.erase(point.stream);
+  }
+  if (busy_.empty()) deadline_.reset();
+  const std::uint64_t oldest = oldest_unfinished_locked();
+  lock.unlock();
+  history_.retire(oldest);
+  after_wait_();
+}
+
+void Scheduler::wait(const Clock& goal) {
+  refuse_in_host_function();
+  Lock lock(mutex_);
+  drive(lock, goal);
+  mark_waited(lock, goal);
+}
+
+bool Scheduler::query(const Clock& goal) {
+  refuse_in_host_function();
+  Lock lock(mutex_);
+  if (is_done(goal)) {
+    mark_waited(lock, goal);
+    return true;
+  }
+  want(goal);
+  wake_background_if_needed();
+  return false;
+}
+
+void Scheduler::note_host_function(const Work& work) {
+  Clock goal = *work.after;
+  advance(goal, {work.point.stream, work.point.tick - 1});
+  Lock lock(mutex_);
+  mark_waited(lock, goal);
+}
+
+std::uint64_t Scheduler::next_serial() const {
+  const Lock lock(mutex_);
+  return next_serial_;
+}
+
+std::uint64_t Scheduler::oldest_unfinished() const {
+  const Lock lock(mutex_);
+  return oldest_unfinished_locked();
+}
+
+std::uint64_t Scheduler::oldest_unfinished_locked() const {
+  std::uint64_t oldest = next_serial_;
+  for (const auto& [number, stream] : busy_) {
+    if (!stream->tasks.empty()) oldest = std::min(oldest, stream->tasks.front().work->serial);
+  }
+  return oldest;
+}
+
+}  // namespace simcu::sim

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "sim/settings.hpp"
+#include "sim/streams/history.hpp"
+
+namespace simcu::sim {
+
+/// Queues work in streams, and runs it as late as CUDA allows: when the host waits for it or asks about it.
+/// Work that the host could be polling for starts after a short delay; with the checks off, all work does.
+///
+/// One operation runs at a time, on a waiting host thread or a background thread. Others start beside it only
+/// while it is a host function or a kernel that spins.
+class Scheduler {
+ public:
+  struct Task {
+    std::shared_ptr<Work> work;
+    std::function<void()> run;
+  };
+
+  /// `after_wait` is called, with no lock held, whenever the host has learnt that some work is done.
+  Scheduler(const Settings& settings, History& history, std::function<void()> after_wait);
+
+  StreamNumber create_stream(int device, StreamKind kind);
+  [[nodiscard]] static StreamNumber default_stream(int device) {
+    return kFirstDefault + static_cast<StreamNumber>(device);
+  }
+  /// The device of a stream that was created and not destroyed.
+  [[nodiscard]] std::optional<int> device_of(StreamNumber stream) const;
+  void destroy_stream(StreamNumber stream);
+  void destroy_streams_of(int device);
+
+  /// The task also follows `awaited`, if given. `issued` is called once the work has its place in the order,
+  /// and before it can run; it says whether the host could poll for the work's effects.
+  void enqueue(StreamNumber stream, Task task, const Work* awaited, const std::function<bool()>& issued);
+
+  /// What a wait for each of these covers.
+  [[nodiscard]] static Clock goal_of(const Work& work);
+  [[nodiscard]] Clock goal_of_stream(StreamNumber stream) const;
+  [[nodiscard]] Clock goal_of_device(std::optional<int> device) const;
+
+  /// The host waits: whatever it does next follows `goal`.
+  void wait(const Clock& goal);
+  /// If `goal` is done, the same as a wait. If not, it starts in the background.
+  bool query(const Clock& goal);
+  /// Runs `goal` with no effect on what counts as ordered.
+  void run(const Clock& goal);
+  /// The same on another thread, giving up when all that is left waits on a spinning kernel.
+  bool run_unless_stalled(const Clock& goal);
+  /// A host function is starting, which tells the host that its predecessors are done.
+  void note_host_function(const Work& work);
+
+  /// A running kernel says whether it only spins.
+  void set_stalled(bool stalled);
+  [[nodiscard]] bool has_stalled_kernel() const;
+  /// Whether the host waits, and nothing is left to run that could end a spin.
+  [[nodiscard]] bool nothing_else_can_run() const;
+
+  [[nodiscard]] std::uint64_t next_serial() const;
+  [[nodiscard]] std::uint64_t oldest_unfinished() const;
+  /// The host function that this thread is in, or null.
+  static const Work* current_host_function();
+  static bool on_background_thread();
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+  using Time = std::chrono::steady_clock::time_point;
+  static constexpr StreamNumber kFirstDefault = StreamNumber{1} << 48;
+
+  struct Stream {
+    StreamNumber number = 0;
+    int device = 0;
+    bool blocking = true;
+    bool destroyed = false;
+    bool running = false;
+    std::deque<Task> tasks;
+    std::shared_ptr<const Clock> after = std::make_shared<Clock>();
+    // Counts of operations, each at most the next.
+    std::uint64_t waited = 0;
+    std::uint64_t finished = 0;
+    std::uint64_t wanted = 0;
+    std::uint64_t issued = 0;
+  };
+
+  // Order.
+  static void add_work_of(const Stream& stream, Clock& clock);
+  void follow(Stream& stream, const Clock& earlier);
+  void follow_default_stream_rules(Stream& stream);
+  [[nodiscard]] bool is_done(const Clock& goal) const;
+  void mark_waited(Lock& lock, const Clock& goal);
+  [[nodiscard]] std::uint64_t oldest_unfinished_locked() const;
+
+  // Execution.
+  void want(const Clock& goal);
+  void want_everything();
+  [[nodiscard]] bool is_ready(const Stream& stream) const;
+  Stream* pick(const Clock* within);
+  void run_next(Lock& lock, Stream& stream);
+  void drive(Lock& lock, const Clock& goal);
+  void start_soon(const Work& work, bool host_can_observe);
+  void wake_background_if_needed();
+  void wake_background();
+  void serve();
+
+  const Settings& settings_;
+  History& history_;
+  const std::function<void()> after_wait_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable progress_;
+  std::condition_variable work_available_;
+  std::map<StreamNumber, Stream> streams_;
+  std::map<StreamNumber, Stream*> busy_;  ///< Those with work that the host has not waited for.
+  StreamNumber last_stream_ = 0;
+  std::uint64_t next_serial_ = 1;
+  std::uint64_t picks_ = 0;
+  int running_ = 0;  ///< Not counting host functions.
+  int running_host_functions_ = 0;
+  int stalled_ = 0;
+  int waiting_hosts_ = 0;
+  int idle_threads_ = 0;
+  std::optional<Time> deadline_;  ///< When all work starts unasked.
+  bool timer_running_ = false;
+};
+
+}  // namespace simcu::sim

@@ -1,0 +1,72 @@
+// An operation in a stream, and its order relative to others.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/memory/region.hpp"
+
+namespace simcu::sim {
+
+using StreamNumber = std::uint64_t;
+
+/// The work of one stream, up to and including its `tick`th operation.
+struct Point {
+  StreamNumber stream;
+  std::uint64_t tick;
+};
+
+/// A vector clock, sorted by stream. It leaves out the work that the host has already waited for.
+using Clock = std::vector<Point>;
+
+std::uint64_t tick_of(const Clock& clock, StreamNumber stream);
+
+/// The bytes of a region that a copy, a fill or a stream-ordered allocation or free touches.
+struct Footprint {
+  std::shared_ptr<Region> region;
+  std::uintptr_t start = 0;
+  std::size_t width = 0;
+  std::size_t rows = 1;
+  std::size_t pitch = 0;
+  bool writes = false;
+
+  [[nodiscard]] std::uintptr_t end() const { return start + (rows - 1) * pitch + width; }
+  /// The first of its bytes within a range, or 0.
+  [[nodiscard]] std::uintptr_t first_in(std::uintptr_t address, std::size_t size) const;
+  [[nodiscard]] std::uintptr_t first_common_byte(const Footprint& other) const;
+};
+
+struct Work {
+  enum class Kind : char { Kernel, Copy, Fill, Allocate, Free, Callback, Record, Wait };
+  static constexpr std::uint64_t kNever = UINT64_MAX;
+
+  Work(Kind what, CallSite where) : kind(what), issued_at(where) {}
+  virtual ~Work() = default;
+
+  /// Such as "copy" or "kernel scale".
+  [[nodiscard]] virtual std::string describe() const;
+  /// Whether CUDA promises that this ends before `later` begins.
+  [[nodiscard]] bool precedes(const Work& later) const;
+
+  Kind kind;
+  CallSite issued_at;
+  std::vector<Footprint> footprints;
+
+  // The scheduler sets the rest.
+  Point point{};
+  int device = 0;
+  bool in_default_stream = false;
+  std::uint64_t serial = 0;            ///< Its place in the order of issue, over all streams.
+  std::shared_ptr<const Clock> after;  ///< The work of other streams that it follows, directly or not.
+  /// Work from this serial number on was issued after the host had waited for this.
+  std::atomic<std::uint64_t> waited_before = kNever;
+  std::atomic<bool> finished = false;
+};
+
+/// Such as "stream 2" or "the default stream".
+std::string stream_name(const Work& work);
+
+}  // namespace simcu::sim
