@@ -1,0 +1,65 @@
+find_package(LLVM 19.1 CONFIG QUIET HINTS /usr/lib/llvm-19)
+if(LLVM_FOUND)
+  find_program(SIMCU_CLANG clang++ PATHS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH)
+endif()
+if(NOT LLVM_FOUND OR NOT SIMCU_CLANG)
+  message(FATAL_ERROR "The simulator needs LLVM 19 and its Clang. Run ci/setup, set LLVM_DIR, or pass -DSIMCU_WITH_SIM=OFF.")
+endif()
+
+function(simcu_llvm_target target)
+  simcu_own_target(${target})
+  target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(${target} PRIVATE LLVM)
+  # The time goes in LLVM's own library, and its headers are slow to optimise.
+  target_compile_options(${target} PRIVATE -O0 $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+endfunction()
+
+add_executable(simcu-nvcc
+  driver/compile.cpp
+  driver/main.cpp
+  driver/options.cpp
+  driver/toolchain.cpp
+  gpu/ptx.cpp
+  lower/arithmetic.cpp
+  lower/atomics.cpp
+  lower/bind.cpp
+  lower/codegen.cpp
+  lower/copied_locals.cpp
+  lower/debugger.cpp
+  lower/flatten.cpp
+  lower/images.cpp
+  lower/instrument.cpp
+  lower/ir.cpp
+  lower/marks.cpp
+  lower/origins.cpp
+  lower/program.cpp
+  lower/reads.cpp
+  lower/retarget.cpp
+  lower/tables.cpp
+  lower/variables.cpp)
+add_executable(simcu::nvcc ALIAS simcu-nvcc)
+simcu_llvm_target(simcu-nvcc)
+simcu_stage(simcu-nvcc bin)
+set_target_properties(simcu-nvcc PROPERTIES EXPORT_NAME nvcc INSTALL_RPATH_USE_LINK_PATH ON)
+target_link_libraries(simcu-nvcc PRIVATE Threads::Threads)
+set_source_files_properties(driver/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS "SIMCU_CLANG=\"${SIMCU_CLANG}\"")
+set_source_files_properties(driver/main.cpp PROPERTIES COMPILE_DEFINITIONS "SIMCU_VERSION=\"${PROJECT_VERSION}\"")
+
+add_library(simcu_host_pass MODULE host/plugin.cpp)
+simcu_llvm_target(simcu_host_pass)
+simcu_stage(simcu_host_pass lib/simcu)
+set_target_properties(simcu_host_pass PROPERTIES PREFIX "" OUTPUT_NAME host_pass)
+
+foreach(library math intrinsics)
+  set(bitcode "${SIMCU_STAGE}/lib/simcu/${library}.bc")
+  add_custom_command(OUTPUT "${bitcode}"
+    COMMAND "${SIMCU_CLANG}" -std=c++17 -O2 -fPIC -fno-exceptions -fno-math-errno -ffp-contract=off -fno-vectorize
+            -fno-slp-vectorize -fno-stack-protector ${simcu_warnings} "-I${PROJECT_SOURCE_DIR}" -emit-llvm
+            -c "${CMAKE_CURRENT_SOURCE_DIR}/device/${library}.cpp" -o "${bitcode}"
+    DEPENDS "device/${library}.cpp" "${PROJECT_SOURCE_DIR}/sim/engine/kernel_abi.hpp"
+    VERBATIM)
+  list(APPEND device_libraries "${bitcode}")
+endforeach()
+add_custom_target(simcu_device_libraries ALL DEPENDS ${device_libraries})
+add_dependencies(simcu-nvcc simcu_device_libraries simcu_host_pass)
+set_property(GLOBAL PROPERTY SIMCU_COMPILER_FILES simcu_host_pass ${device_libraries})

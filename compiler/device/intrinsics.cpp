@@ -1,0 +1,151 @@
+// NVVM's intrinsics for the simulator, and the helpers that the lowering calls. It is compiled to bitcode and
+// inlined into kernels. `llvm.nvvm.a.b` becomes `nvvm_a_b`; a function with one more parameter than its
+// intrinsic takes the call's site first.
+#include "sim/engine/kernel_abi.hpp"
+
+using namespace simcu::sim::abi;
+
+namespace {
+
+constexpr u32 kAllLanes = ~0U;
+
+const Block& block() { return *simcu_thread->block; }
+u32 lane() { return simcu_thread->linear % 32; }
+
+}  // namespace
+
+extern "C" {
+
+// The results of all nvvm_read_ptx_sreg_* and fixed_* functions are taken to be constant for a thread.
+#define SIMCU_REGISTER(name, value) \
+  u32 nvvm_read_ptx_sreg_##name() { return value; }
+#define SIMCU_REGISTERS(name, dim)  \
+  SIMCU_REGISTER(name##_x, (dim).x) \
+  SIMCU_REGISTER(name##_y, (dim).y) \
+  SIMCU_REGISTER(name##_z, (dim).z)
+SIMCU_REGISTERS(tid, simcu_thread->index)
+SIMCU_REGISTERS(ntid, block().size)
+SIMCU_REGISTERS(ctaid, block().index)
+SIMCU_REGISTERS(nctaid, block().grid)
+SIMCU_REGISTER(laneid, lane())
+SIMCU_REGISTER(warpid, simcu_thread->linear / 32)
+SIMCU_REGISTER(warpsize, 32)
+SIMCU_REGISTER(lanemask_eq, 1U << lane())
+SIMCU_REGISTER(lanemask_lt, (1U << lane()) - 1)
+SIMCU_REGISTER(lanemask_le, (2U << lane()) - 1)
+SIMCU_REGISTER(lanemask_ge, kAllLanes << lane())
+SIMCU_REGISTER(lanemask_gt, kAllLanes << 1 << lane())
+SIMCU_REGISTER(clock, static_cast<u32>(simcu_nanoseconds()))
+u64 nvvm_read_ptx_sreg_clock64() { return simcu_nanoseconds(); }
+
+void nvvm_barrier0(u32 site) { simcu_barrier(site, 0); }
+u32 nvvm_barrier0_popc(u32 site, u32 vote) { return simcu_barrier(site, vote) & 0xffff; }
+u32 nvvm_barrier0_or(u32 site, u32 vote) { return (simcu_barrier(site, vote) & 0xffff) != 0; }
+u32 nvvm_barrier0_and(u32 site, u32 vote) { return simcu_barrier(site, vote) >> 16 == 0; }
+
+void nvvm_membar_cta() { simcu_fence(Scope::Block); }
+void nvvm_membar_gl() { simcu_fence(Scope::Device); }
+void nvvm_membar_sys() { simcu_fence(Scope::System); }
+// It may sleep for any time from none to twice what was asked.
+void nvvm_nanosleep(u32 /*nanoseconds*/) {}
+
+void nvvm_bar_warp_sync(u32 site, u32 mask) { simcu_warp(site, WarpOp::Sync, mask, 0, 0, 0); }
+u32 nvvm_activemask(u32 site) { return simcu_converge(site); }
+
+#define SIMCU_SHUFFLE(name, op)                                                            \
+  u32 nvvm_shfl_sync_##name##_i32(u32 site, u32 mask, u32 value, u32 source, u32 bounds) { \
+    return static_cast<u32>(simcu_warp(site, WarpOp::op, mask, value, source, bounds));    \
+  }
+SIMCU_SHUFFLE(idx, ShuffleIndex)
+SIMCU_SHUFFLE(up, ShuffleUp)
+SIMCU_SHUFFLE(down, ShuffleDown)
+SIMCU_SHUFFLE(bfly, ShuffleXor)
+
+#define SIMCU_VOTE(Result, name, op)                                            \
+  Result nvvm_vote_##name##_sync(u32 site, u32 mask, bool vote) {               \
+    return static_cast<Result>(simcu_warp(site, WarpOp::op, mask, vote, 0, 0)); \
+  }
+SIMCU_VOTE(bool, all, All)
+SIMCU_VOTE(bool, any, Any)
+SIMCU_VOTE(bool, uni, Uniform)
+SIMCU_VOTE(u32, ballot, Ballot)
+
+#define SIMCU_REDUCE(name, op)                                                \
+  u32 nvvm_redux_sync_##name(u32 site, u32 value, u32 mask) {                 \
+    return static_cast<u32>(simcu_warp(site, WarpOp::op, mask, value, 0, 0)); \
+  }
+SIMCU_REDUCE(add, Add)
+SIMCU_REDUCE(min, Min)
+SIMCU_REDUCE(max, Max)
+SIMCU_REDUCE(umin, UnsignedMin)
+SIMCU_REDUCE(umax, UnsignedMax)
+SIMCU_REDUCE(and, And)
+SIMCU_REDUCE(or, Or)
+SIMCU_REDUCE(xor, Xor)
+
+u32 nvvm_match_any_sync_i64(u32 site, u32 mask, u64 value) {
+  return static_cast<u32>(simcu_warp(site, WarpOp::MatchAny, mask, value, 0, 0));
+}
+// An intrinsic's pair of results comes in the two halves.
+u64 nvvm_match_all_sync_i64p(u32 site, u32 mask, u64 value) {
+  const u64 lanes = simcu_warp(site, WarpOp::MatchAll, mask, value, 0, 0);
+  return lanes | u64{lanes != 0} << 32;
+}
+
+// `device_f` stands for a function `f` that CUDA gives to kernels.
+int device_vprintf(const char* format, const char* arguments) { return simcu_printf(format, arguments); }
+void device_assertfail(const char* condition, const char* file, u32 line, const char* function, u64 /*char_size*/) {
+  simcu_assertion_failed(condition, file, line, function);
+}
+void device_trap(u32 site) { simcu_trap(site); }
+
+char* fixed_shared_address(u32 /*index*/, u32 offset) { return block().shared + offset; }
+char* fixed_dynamic_shared_address() { return block().dynamic_shared; }
+void* fixed_variable_address(u32 index) { return block().variables[index]; }
+const Origin* fixed_shared_origin(u32 index) { return block().shared_origins[index]; }
+const Origin* fixed_dynamic_shared_origin() { return block().dynamic_shared_origin; }
+const Dim* fixed_builtin_address(u32 which) {
+  const Dim* const all[] = {&simcu_thread->index, &block().index, &block().size, &block().grid};
+  return all[which];
+}
+
+void enter_call(u32 site) {
+  Thread& thread = *simcu_thread;
+  if (reinterpret_cast<u64>(__builtin_frame_address(0)) < thread.stack_limit) simcu_stack_overflow(site);
+  if (thread.call_depth < kRecordedCalls) thread.calls[thread.call_depth] = site;
+  ++thread.call_depth;
+}
+void leave_call() { --simcu_thread->call_depth; }
+
+void pass_origin(u32 slot, const void* pointer, const Origin* origin) {
+  simcu_thread->passed[slot] = {pointer, origin};
+}
+const Origin* passed_origin(u32 slot, const void* pointer) {
+  const Thread::Passed& passed = simcu_thread->passed[slot];
+  return passed.pointer == pointer && passed.origin ? passed.origin : simcu_origin_of(pointer);
+}
+
+void set_local_origin(Origin* origin, const void* base, u64 size, const char* name) {
+  *origin = {reinterpret_cast<u64>(base), size, name, Space::Local};
+}
+const Origin* indexed_origin(const Origin* origin, long index, long length, int axis) {
+  return static_cast<u64>(index) < static_cast<u64>(length) ? origin : simcu_bad_index(index, length, axis);
+}
+/// For an origin that is known to need no check but that of its bounds.
+void* access_within(const Origin* origin, void* address, u32 site, u64 size, const void* base, u64 extent,
+                    u64 alignment) {
+  const auto at = reinterpret_cast<u64>(address);
+  const bool fits = size <= extent && at - reinterpret_cast<u64>(base) <= extent - size && at % alignment == 0;
+  return __builtin_expect(fits, 1) ? address : simcu_access(origin, address, site, size);
+}
+void copy_checked(const Origin* target_origin, void* target, u8* target_written, u32 target_site,
+                  const Origin* source_origin, void* source, u8* source_written, u32 source_site, u64 size) {
+  const CopySide sides[] = {{target_origin, target, target_written, target_site},
+                            {source_origin, source, source_written, source_site}};
+  simcu_copy(&sides[0], &sides[1], size);
+}
+void require_written(bool written, u32 site) {
+  if (__builtin_expect(!written, 0)) simcu_read_unwritten_copy(site);
+}
+
+}  // extern "C"

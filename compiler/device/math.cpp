@@ -1,0 +1,294 @@
+// libdevice's functions for the simulator, on the host's C library. It is compiled to bitcode, and linked
+// before the checks go in, so that results written through pointers are checked too.
+#include <fenv.h>
+#include <math.h>
+
+#include <limits>
+#include <type_traits>
+
+namespace {
+
+using u32 = unsigned;
+using i64 = long long;
+using u64 = unsigned long long;
+
+template <class To, class From>
+To bits_as(From value) {
+  return __builtin_bit_cast(To, value);
+}
+
+/// Saturates, as PTX's cvt does.
+template <class Integer, class Float>
+Integer to_integer(Float x) {
+  using Limits = std::numeric_limits<Integer>;
+  if (x != x)
+    return sizeof(Integer) == 8 || sizeof(Float) == 8 ? static_cast<Integer>(u64{1} << (8 * sizeof(Integer) - 1)) : 0;
+  if (x <= static_cast<Float>(Limits::min())) return Limits::min();
+  return x >= static_cast<Float>(Limits::max()) ? Limits::max() : static_cast<Integer>(x);
+}
+
+template <class T>
+T read_volatile(T value) {
+  const volatile T copy = value;
+  return copy;
+}
+
+/// The volatile copies keep the operation between the two changes of mode.
+template <int Mode, class Operation, class... Operands>
+auto rounded(Operation operation, Operands... operands) {
+  if constexpr (Mode == FE_TONEAREST) {
+    return operation(operands...);
+  } else {
+    fesetround(Mode);
+    const volatile auto result = operation(read_volatile(operands)...);
+    fesetround(FE_TONEAREST);
+    return result;
+  }
+}
+
+template <class Float>
+Float minimum(Float a, Float b) {
+  return a != a || b < a || (a == b && signbit(b)) ? b : a;
+}
+template <class Float>
+Float maximum(Float a, Float b) {
+  return a != a || b > a || (a == b && !signbit(b)) ? b : a;
+}
+
+// The argument is reduced exactly, so that whole numbers and halves give exact zeros and ones.
+double sin_pi(double x) {
+  const double r = remainder(x, 2);
+  const double folded = fabs(r) > 0.5 ? copysign(1, r) - r : r;
+  return folded == 0 ? copysign(0, x) : sin(M_PI * folded);
+}
+double cos_pi(double x) {
+  const double r = fabs(remainder(x, 2));
+  return r < 0.25 ? cos(M_PI * r) : sin(M_PI * (0.5 - r));
+}
+
+double erfc_inverse(double y);
+
+double erf_inverse(double y) {
+  if (fabs(y) > 0.5) return copysign(erfc_inverse(1 - fabs(y)), y);
+  double x = y / M_2_SQRTPI;
+  for (int step = 0; step < 5; ++step) x -= (erf(x) - y) * exp(x * x) / M_2_SQRTPI;
+  return x;
+}
+
+double erfc_inverse(double y) {
+  if (y >= 0.5 && y <= 1.5) return erf_inverse(1 - y);
+  const double tail = y > 1 ? 2 - y : y;
+  // Newton's method on the logarithm, which is nearly a parabola.
+  double x = sqrt(-log(tail));
+  for (int step = 0; step < 7 && tail > 0; ++step) {
+    const double value = erfc(x);
+    x += value == 0 ? -0.1 : log(value / tail) * exp(x * x + log(value)) / M_2_SQRTPI;
+  }
+  return y > 1 ? -x : x;
+}
+
+template <class Float>
+double norm_of(int count, const Float* values) {
+  double norm = 0;
+  for (int i = 0; i < count; ++i) norm = hypot(norm, values[i]);
+  return norm;
+}
+
+template <class Float>
+Float integer_power(Float x, int n) {
+  return static_cast<Float>(pow(static_cast<double>(x), static_cast<double>(n)));
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types and parameter lists.
+#define SIMCU_DEFINE(Result, name, parameters, ...) \
+  extern "C" Result __nv_##name parameters { return static_cast<Result>(__VA_ARGS__); }
+// The same expression for doubles, as `name`, and for floats, as `namef`.
+#define SIMCU_BOTH(name, parameters, ...)           \
+  namespace doubles {                               \
+  using F = double;                                 \
+  SIMCU_DEFINE(F, name, parameters, __VA_ARGS__)    \
+  }                                                 \
+  namespace floats {                                \
+  using F = float;                                  \
+  SIMCU_DEFINE(F, name##f, parameters, __VA_ARGS__) \
+  }
+#define SIMCU_LIBM1(name)                         \
+  SIMCU_DEFINE(double, name, (double x), name(x)) \
+  SIMCU_DEFINE(float, name##f, (float x), name##f(x))
+#define SIMCU_LIBM2(name)                                      \
+  SIMCU_DEFINE(double, name, (double x, double y), name(x, y)) \
+  SIMCU_DEFINE(float, name##f, (float x, float y), name##f(x, y))
+#define SIMCU_IN_EACH_MODE(DEFINE, ...)         \
+  DEFINE(rn, FE_TONEAREST, rint, __VA_ARGS__)   \
+  DEFINE(rz, FE_TOWARDZERO, trunc, __VA_ARGS__) \
+  DEFINE(ru, FE_UPWARD, ceil, __VA_ARGS__)      \
+  DEFINE(rd, FE_DOWNWARD, floor, __VA_ARGS__)
+#define SIMCU_ROUNDED1(suffix, mode, whole, Result, name, T, expression) \
+  SIMCU_DEFINE(Result, name##_##suffix, (T a), rounded<mode>([](T x) -> Result { return expression; }, a))
+#define SIMCU_ROUNDED2(suffix, mode, whole, T, name, op) \
+  SIMCU_DEFINE(T, name##_##suffix, (T a, T b), rounded<mode>([](T x, T y) { return x op y; }, a, b))
+#define SIMCU_ROUNDED_FMA(suffix, mode, whole, T, name) \
+  SIMCU_DEFINE(T, name##_##suffix, (T a, T b, T c), rounded<mode>([](T x, T y, T z) { return fma(x, y, z); }, a, b, c))
+#define SIMCU_TO_INTEGER(suffix, mode, whole, Integer, name, T) \
+  SIMCU_DEFINE(Integer, name##_##suffix, (T x), to_integer<Integer>(whole(x)))
+#define SIMCU_ARITHMETIC(T, letter)                            \
+  SIMCU_IN_EACH_MODE(SIMCU_ROUNDED2, T, letter##add, +)        \
+  SIMCU_IN_EACH_MODE(SIMCU_ROUNDED2, T, letter##sub, -)        \
+  SIMCU_IN_EACH_MODE(SIMCU_ROUNDED2, T, letter##mul, *)        \
+  SIMCU_IN_EACH_MODE(SIMCU_ROUNDED2, T, letter##div, /)        \
+  SIMCU_IN_EACH_MODE(SIMCU_ROUNDED1, T, letter##rcp, T, 1 / x) \
+  SIMCU_IN_EACH_MODE(SIMCU_ROUNDED1, T, letter##sqrt, T, sqrt(x))
+#define SIMCU_CONVERSIONS(Integer, name)                                                  \
+  SIMCU_IN_EACH_MODE(SIMCU_TO_INTEGER, Integer, float2##name, float)                      \
+  SIMCU_IN_EACH_MODE(SIMCU_TO_INTEGER, Integer, double2##name, double)                    \
+  SIMCU_IN_EACH_MODE(SIMCU_ROUNDED1, float, name##2float, Integer, static_cast<float>(x)) \
+  SIMCU_IN_EACH_MODE(SIMCU_ROUNDED1, double, name##2double, Integer, static_cast<double>(x))
+// For a function that gives a second result through a pointer: the C library fills a local.
+#define SIMCU_SECOND_RESULT(name, Second, parameters, ...) \
+  SIMCU_BOTH(name, parameters, [&] {                       \
+    Second value{};                                        \
+    const F first = name(__VA_ARGS__, &value);             \
+    *second = value;                                       \
+    return first;                                          \
+  }())
+#define SIMCU_SINE_AND_COSINE(name, T, sine_of, cosine_of) \
+  extern "C" void __nv_##name(T x, T* sine, T* cosine) {   \
+    *sine = static_cast<T>(sine_of(x));                    \
+    *cosine = static_cast<T>(cosine_of(x));                \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+// clang-format off
+SIMCU_LIBM1(acos) SIMCU_LIBM1(acosh) SIMCU_LIBM1(asin) SIMCU_LIBM1(asinh) SIMCU_LIBM1(atan) SIMCU_LIBM1(atanh)
+SIMCU_LIBM1(cbrt) SIMCU_LIBM1(ceil) SIMCU_LIBM1(cos) SIMCU_LIBM1(cosh) SIMCU_LIBM1(erf) SIMCU_LIBM1(erfc)
+SIMCU_LIBM1(exp) SIMCU_LIBM1(exp10) SIMCU_LIBM1(exp2) SIMCU_LIBM1(expm1) SIMCU_LIBM1(fabs) SIMCU_LIBM1(floor)
+SIMCU_LIBM1(j0) SIMCU_LIBM1(j1) SIMCU_LIBM1(lgamma) SIMCU_LIBM1(log) SIMCU_LIBM1(log10) SIMCU_LIBM1(log1p)
+SIMCU_LIBM1(log2) SIMCU_LIBM1(logb) SIMCU_LIBM1(nearbyint) SIMCU_LIBM1(rint) SIMCU_LIBM1(round) SIMCU_LIBM1(sin)
+SIMCU_LIBM1(sinh) SIMCU_LIBM1(sqrt) SIMCU_LIBM1(tan) SIMCU_LIBM1(tanh) SIMCU_LIBM1(tgamma) SIMCU_LIBM1(trunc)
+SIMCU_LIBM1(y0) SIMCU_LIBM1(y1)
+SIMCU_LIBM2(atan2) SIMCU_LIBM2(copysign) SIMCU_LIBM2(fdim) SIMCU_LIBM2(fmod) SIMCU_LIBM2(hypot)
+SIMCU_LIBM2(nextafter) SIMCU_LIBM2(pow) SIMCU_LIBM2(remainder)
+
+SIMCU_BOTH(fma, (F x, F y, F z), fma(x, y, z))
+SIMCU_BOTH(fmin, (F x, F y), minimum(x, y))
+SIMCU_BOTH(fmax, (F x, F y), maximum(x, y))
+SIMCU_BOTH(ldexp, (F x, int n), ldexp(x, n))
+SIMCU_BOTH(scalbn, (F x, int n), scalbn(x, n))
+SIMCU_BOTH(powi, (F x, int n), integer_power(x, n))
+SIMCU_BOTH(jn, (int n, F x), n < 0 ? NAN : jn(n, x))
+SIMCU_BOTH(yn, (int n, F x), n < 0 ? NAN : yn(n, x))
+SIMCU_BOTH(rsqrt, (F x), 1 / sqrt(static_cast<double>(x)))
+SIMCU_BOTH(rcbrt, (F x), 1 / cbrt(static_cast<double>(x)))
+SIMCU_BOTH(rhypot, (F x, F y), 1 / hypot(static_cast<double>(x), static_cast<double>(y)))
+SIMCU_BOTH(norm3d, (F x, F y, F z), hypot(hypot(static_cast<double>(x), y), z))
+SIMCU_BOTH(norm4d, (F x, F y, F z, F w), hypot(hypot(static_cast<double>(x), y), hypot(static_cast<double>(z), w)))
+SIMCU_BOTH(rnorm3d, (F x, F y, F z), 1 / doubles::__nv_norm3d(x, y, z))
+SIMCU_BOTH(rnorm4d, (F x, F y, F z, F w), 1 / doubles::__nv_norm4d(x, y, z, w))
+SIMCU_BOTH(norm, (int count, const F* values), norm_of(count, values))
+SIMCU_BOTH(rnorm, (int count, const F* values), 1 / norm_of(count, values))
+SIMCU_BOTH(sinpi, (F x), sin_pi(x))
+SIMCU_BOTH(cospi, (F x), cos_pi(x))
+SIMCU_BOTH(erfinv, (F x), erf_inverse(x))
+SIMCU_BOTH(erfcinv, (F x), erfc_inverse(x))
+SIMCU_BOTH(normcdf, (F x), erfc(-x * M_SQRT1_2) / 2)
+SIMCU_BOTH(normcdfinv, (F x), -M_SQRT2 * erfc_inverse(2.0 * x))
+SIMCU_SECOND_RESULT(frexp, int, (F x, int* second), x)
+SIMCU_SECOND_RESULT(modf, F, (F x, F* second), x)
+SIMCU_SECOND_RESULT(remquo, int, (F x, F y, int* second), x, y)
+SIMCU_SINE_AND_COSINE(sincos, double, sin, cos)
+SIMCU_SINE_AND_COSINE(sincosf, float, sinf, cosf)
+SIMCU_SINE_AND_COSINE(sincospi, double, sin_pi, cos_pi)
+SIMCU_SINE_AND_COSINE(sincospif, float, sin_pi, cos_pi)
+SIMCU_DEFINE(int, ilogb, (double x), x != x ? std::numeric_limits<int>::min() : ilogb(x))
+SIMCU_DEFINE(int, ilogbf, (float x), __nv_ilogb(x))
+SIMCU_DEFINE(i64, llrint, (double x), to_integer<i64>(rint(x)))
+SIMCU_DEFINE(i64, llrintf, (float x), to_integer<i64>(rintf(x)))
+SIMCU_DEFINE(i64, llround, (double x), to_integer<i64>(round(x)))
+SIMCU_DEFINE(i64, llroundf, (float x), to_integer<i64>(roundf(x)))
+
+// A GPU approximates these more coarsely.
+SIMCU_DEFINE(float, fast_cosf, (float x), cosf(x))
+SIMCU_DEFINE(float, fast_sinf, (float x), sinf(x))
+SIMCU_DEFINE(float, fast_tanf, (float x), tanf(x))
+SIMCU_DEFINE(float, fast_expf, (float x), expf(x))
+SIMCU_DEFINE(float, fast_exp10f, (float x), exp10f(x))
+SIMCU_DEFINE(float, fast_logf, (float x), logf(x))
+SIMCU_DEFINE(float, fast_log2f, (float x), log2f(x))
+SIMCU_DEFINE(float, fast_log10f, (float x), log10f(x))
+// It goes through the logarithm, so a negative base gives NaN.
+SIMCU_DEFINE(float, fast_powf, (float x, float y), x < 0 ? NAN : powf(x, y))
+SIMCU_DEFINE(float, fast_fdividef, (float x, float y), fabsf(y) > 0x1p126F ? x * copysignf(0, y) : x / y)
+SIMCU_SINE_AND_COSINE(fast_sincosf, float, sinf, cosf)
+SIMCU_DEFINE(float, frsqrt_rn, (float x), floats::__nv_rsqrtf(x))
+SIMCU_DEFINE(float, saturatef, (float x), x > 1 ? 1 : x > 0 ? x : 0)
+
+SIMCU_DEFINE(int, isnand, (double x), x != x)
+SIMCU_DEFINE(int, isnanf, (float x), x != x)
+SIMCU_DEFINE(int, isinfd, (double x), fabs(x) == INFINITY)
+SIMCU_DEFINE(int, isinff, (float x), fabsf(x) == INFINITY)
+SIMCU_DEFINE(int, isfinited, (double x), fabs(x) < INFINITY)
+SIMCU_DEFINE(int, finitef, (float x), fabsf(x) < INFINITY)
+SIMCU_DEFINE(int, signbitd, (double x), bits_as<i64>(x) < 0)
+SIMCU_DEFINE(int, signbitf, (float x), bits_as<int>(x) < 0)
+
+SIMCU_ARITHMETIC(float, f)
+SIMCU_ARITHMETIC(double, d)
+SIMCU_IN_EACH_MODE(SIMCU_ROUNDED_FMA, double, fma)
+SIMCU_IN_EACH_MODE(SIMCU_ROUNDED_FMA, float, fmaf)
+SIMCU_IN_EACH_MODE(SIMCU_ROUNDED_FMA, float, fmaf_ieee)
+SIMCU_IN_EACH_MODE(SIMCU_ROUNDED1, float, double2float, double, static_cast<float>(x))
+SIMCU_CONVERSIONS(int, int)
+SIMCU_CONVERSIONS(u32, uint)
+SIMCU_CONVERSIONS(i64, ll)
+SIMCU_CONVERSIONS(u64, ull)
+
+SIMCU_DEFINE(int, float_as_int, (float x), bits_as<int>(x))
+SIMCU_DEFINE(u32, float_as_uint, (float x), bits_as<u32>(x))
+SIMCU_DEFINE(float, int_as_float, (int x), bits_as<float>(x))
+SIMCU_DEFINE(float, uint_as_float, (u32 x), bits_as<float>(x))
+SIMCU_DEFINE(u64, double_as_longlong, (double x), bits_as<u64>(x))
+SIMCU_DEFINE(double, longlong_as_double, (i64 x), bits_as<double>(x))
+SIMCU_DEFINE(int, double2hiint, (double x), bits_as<u64>(x) >> 32)
+SIMCU_DEFINE(int, double2loint, (double x), bits_as<u64>(x))
+SIMCU_DEFINE(double, hiloint2double, (u32 high, u32 low), bits_as<double>(u64{high} << 32 | low))
+
+SIMCU_DEFINE(int, abs, (int x), x < 0 ? 0 - static_cast<u32>(x) : static_cast<u32>(x))
+SIMCU_DEFINE(i64, llabs, (i64 x), x < 0 ? 0 - static_cast<u64>(x) : static_cast<u64>(x))
+SIMCU_DEFINE(int, min, (int a, int b), a < b ? a : b)
+SIMCU_DEFINE(int, max, (int a, int b), a < b ? b : a)
+SIMCU_DEFINE(u32, umin, (u32 a, u32 b), a < b ? a : b)
+SIMCU_DEFINE(u32, umax, (u32 a, u32 b), a < b ? b : a)
+SIMCU_DEFINE(i64, llmin, (i64 a, i64 b), a < b ? a : b)
+SIMCU_DEFINE(i64, llmax, (i64 a, i64 b), a < b ? b : a)
+SIMCU_DEFINE(u64, ullmin, (u64 a, u64 b), a < b ? a : b)
+SIMCU_DEFINE(u64, ullmax, (u64 a, u64 b), a < b ? b : a)
+SIMCU_DEFINE(u32, brev, (u32 x), __builtin_bitreverse32(x))
+SIMCU_DEFINE(u64, brevll, (u64 x), __builtin_bitreverse64(x))
+SIMCU_DEFINE(int, clz, (u32 x), x == 0 ? 32 : __builtin_clz(x))
+SIMCU_DEFINE(int, clzll, (u64 x), x == 0 ? 64 : __builtin_clzll(x))
+SIMCU_DEFINE(int, ffs, (int x), __builtin_ffs(x))
+SIMCU_DEFINE(int, ffsll, (i64 x), __builtin_ffsll(x))
+SIMCU_DEFINE(int, popc, (u32 x), __builtin_popcount(x))
+SIMCU_DEFINE(int, popcll, (u64 x), __builtin_popcountll(x))
+SIMCU_DEFINE(int, hadd, (int a, int b), (i64{a} + b) >> 1)
+SIMCU_DEFINE(int, rhadd, (int a, int b), (i64{a} + b + 1) >> 1)
+SIMCU_DEFINE(u32, uhadd, (u32 a, u32 b), (u64{a} + b) >> 1)
+SIMCU_DEFINE(u32, urhadd, (u32 a, u32 b), (u64{a} + b + 1) >> 1)
+SIMCU_DEFINE(int, mul24, (u32 a, u32 b), i64{static_cast<int>(a << 8) >> 8} * (static_cast<int>(b << 8) >> 8))
+SIMCU_DEFINE(u32, umul24, (u32 a, u32 b), (a & 0xffffff) * (b & 0xffffff))
+SIMCU_DEFINE(int, mulhi, (int a, int b), i64{a} * b >> 32)
+SIMCU_DEFINE(u32, umulhi, (u32 a, u32 b), u64{a} * b >> 32)
+SIMCU_DEFINE(i64, mul64hi, (i64 a, i64 b), static_cast<__int128>(a) * b >> 64)
+SIMCU_DEFINE(u64, umul64hi, (u64 a, u64 b), static_cast<unsigned __int128>(a) * b >> 64)
+SIMCU_DEFINE(u32, sad, (int a, int b, u32 sum), sum + (a < b ? i64{b} - a : i64{a} - b))
+SIMCU_DEFINE(u32, usad, (u32 a, u32 b, u32 sum), sum + (a < b ? b - a : a - b))
+    // clang-format on
+
+    extern "C" u32 __nv_byte_perm(u32 low, u32 high, u32 selectors) {
+  const u64 bytes = u64{high} << 32 | low;
+  u32 result = 0;
+  for (u32 i = 0; i < 4; ++i) result |= static_cast<u32>(bytes >> 8 * (selectors >> 4 * i & 7) & 0xff) << 8 * i;
+  return result;
+}

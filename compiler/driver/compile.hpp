@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compiler/driver/toolchain.hpp"
+
+namespace simcu::compiler {
+
+/// Compiles one source file, and returns the temporary objects that together hold it.
+/// `target` is the name that dependency files give the result.
+Arguments compile(const Options& options, Toolchain& tools, const Options::Input& source, const std::string& target);
+
+/// For -E and -M, on the host's view of the file.
+void preprocess(const Options& options, Toolchain& tools, const Options::Input& source);
+
+/// The compiler that -ccbin names, else Clang.
+std::string host_compiler(const Options& options);
+
+}  // namespace simcu::compiler

@@ -1,0 +1,346 @@
+#include "compiler/driver/options.hpp"
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/StringSaver.h>
+
+#include "compiler/error.hpp"
+
+namespace simcu::compiler {
+
+using llvm::StringRef;
+
+const char* const kHelp = R"(usage: simcu-nvcc [OPTION]... FILE...
+
+Compiles and links CUDA C++ for simcu's simulator and for GPUs. It takes nvcc's common options:
+
+  -c  -o FILE  -shared  -E  -M  -MD  -MF FILE  -x cu
+  -I DIR  -isystem DIR  -include FILE  -D NAME[=VALUE]  -U NAME  -L DIR  -l NAME
+  -std=c++NN        default c++17
+  -O N              for host code; default 0
+  -g                debug host code, and kernels too unless -O is above 0
+  -G                debug kernels
+  -arch=sm_NN  -gencode arch=compute_NN,code=sm_NN        default sm_80
+  -Xcompiler FLAGS  -Xlinker FLAGS  --options-file FILE
+  -fmad=false  --use_fast_math  --extended-lambda  -lineinfo  -w  -v  --version
+
+and one of its own:
+
+  --backends=sim|cuda|all   which code to embed; default all with a CUDA Toolkit, else sim
+)";
+
+namespace {
+
+constexpr int kDefaultArchitecture = 80;
+constexpr int kMostOptionFiles = 64;
+// Those that Clang can compile for.
+constexpr int kKnownArchitectures[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
+
+int compilable(int architecture) {
+  int nearest = kKnownArchitectures[0];
+  for (const int known : kKnownArchitectures) {
+    if (known <= architecture) nearest = known;
+  }
+  return nearest;
+}
+
+/// nvcc splits these values at commas that are not escaped.
+Arguments split_list(StringRef list, bool at_spaces = false) {
+  Arguments items(1);
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (list.substr(i, 2) == "\\,") {
+      items.back() += list[++i];
+    } else if (list[i] == ',' || (at_spaces && list[i] == ' ')) {
+      items.emplace_back();
+    } else if (!at_spaces || list[i] != '"') {
+      items.back() += list[i];
+    }
+  }
+  llvm::erase(items, "");
+  return items;
+}
+
+bool parse_boolean(StringRef option, StringRef value) {
+  if (value != "true" && value != "false")
+    throw CompileError(option.str() + " takes true or false, not '" + value.str() + "'");
+  return value == "true";
+}
+
+[[noreturn]] void unsupported(const std::string& feature) { throw CompileError(feature + " is not supported"); }
+
+class Parser {
+ public:
+  explicit Parser(Arguments arguments) : arguments_(std::move(arguments)) {}
+
+  Options parse() {
+    while (next_ < arguments_.size()) {
+      current_ = arguments_[next_++];
+      if (current_.empty()) continue;
+      if (current_[0] != '-') {
+        files_.push_back(options_.inputs.size());
+        options_.inputs.push_back({current_});
+      } else if (!parse_switch() && !parse_valued() && !parse_joined()) {
+        throw CompileError("unknown option '" + current_ +
+                           "'; pass a host compiler's options with -Xcompiler, or see --help");
+      }
+    }
+    for (const std::size_t file : files_) options_.inputs[file].language = language_of(options_.inputs[file].text);
+    if (options_.architectures.empty()) options_.architectures = {kDefaultArchitecture};
+    return options_;
+  }
+
+ private:
+  [[nodiscard]] bool is(std::initializer_list<StringRef> names) const { return llvm::is_contained(names, current_); }
+
+  /// Matches `-name value` and `-name=value`.
+  bool takes(std::initializer_list<StringRef> names) {
+    for (const StringRef name : names) {
+      if (StringRef(current_).starts_with(name.str() + '=')) {
+        value_ = current_.substr(name.size() + 1);
+        return true;
+      }
+    }
+    if (!is(names)) return false;
+    if (next_ == arguments_.size()) throw CompileError(current_ + " needs a value");
+    value_ = arguments_[next_++];
+    return true;
+  }
+
+  bool parse_switch() {
+    using Action = Options::Action;
+    if (is({"-c", "--compile"})) {
+      options_.action = Action::Compile;
+    } else if (is({"-E", "--preprocess"})) {
+      options_.action = Action::Preprocess;
+    } else if (is({"-M", "-MM"})) {
+      options_.action = Action::ListDependencies;
+      options_.dependencies.push_back(current_);
+    } else if (is({"-MD", "-MMD", "-MP"})) {
+      options_.dependencies.push_back(current_);
+    } else if (is({"-V", "--version"})) {
+      options_.action = Action::PrintVersion;
+    } else if (is({"-h", "--help"})) {
+      options_.action = Action::PrintHelp;
+    } else if (is({"-g", "--debug"})) {
+      options_.host_debug = true;
+    } else if (is({"-G", "--device-debug"})) {
+      options_.device_debug = true;
+    } else if (is({"-shared", "--shared"})) {
+      options_.shared = true;
+    } else if (is({"-v", "--verbose"})) {
+      options_.verbose = true;
+    } else if (is({"-w", "--disable-warnings"})) {
+      options_.preprocessor.emplace_back("-w");
+    } else if (is({"-use_fast_math", "--use_fast_math"})) {
+      options_.fast_math = true;
+    } else if (is({"-O"})) {
+      const bool has_level = next_ < arguments_.size() && arguments_[next_].size() == 1;
+      set_optimisation(has_level ? arguments_[next_++] : "2");
+    } else if (is({"-dc", "--device-c", "-dlink", "--device-link"})) {
+      unsupported("separate compilation (" + current_ + ")");
+    } else {
+      // These ask for what is always so.
+      return is({"-lineinfo", "--generate-line-info", "--extended-lambda", "-extended-lambda", "--expt-extended-lambda",
+                 "-expt-extended-lambda", "--expt-relaxed-constexpr", "-expt-relaxed-constexpr", "-m64",
+                 "-Wno-deprecated-gpu-targets", "--Wno-deprecated-gpu-targets"});
+    }
+    return true;
+  }
+
+  bool parse_valued() {
+    if (takes({"-o", "--output-file"})) {
+      options_.output = value_;
+    } else if (takes({"-I", "--include-path"})) {
+      options_.preprocessor.push_back("-I" + value_);
+    } else if (takes({"-D", "--define-macro"})) {
+      options_.preprocessor.push_back("-D" + value_);
+    } else if (takes({"-U", "--undefine-macro"})) {
+      options_.preprocessor.push_back("-U" + value_);
+    } else if (takes({"-isystem", "--system-include"})) {
+      options_.preprocessor.insert(options_.preprocessor.end(), {"-isystem", value_});
+    } else if (takes({"-include", "--pre-include"})) {
+      options_.preprocessor.insert(options_.preprocessor.end(), {"-include", value_});
+    } else if (takes({"-MF", "--dependency-output"})) {
+      options_.dependencies.insert(options_.dependencies.end(), {"-MF", value_});
+    } else if (takes({"-MT", "--dependency-target-name"})) {
+      options_.dependencies.insert(options_.dependencies.end(), {"-MT", value_});
+    } else if (takes({"-L", "--library-path"})) {
+      options_.inputs.push_back({"-L" + value_});
+    } else if (takes({"-l", "--library"})) {
+      add_libraries(value_);
+    } else if (takes({"-std", "--std"})) {
+      options_.standard = value_;
+    } else if (takes({"--optimize"})) {
+      set_optimisation(value_);
+    } else if (takes({"-x", "--x"})) {
+      set_language();
+    } else if (takes({"-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode", "--generate-code"})) {
+      add_architectures();
+    } else if (takes({"-Xcompiler", "--compiler-options"})) {
+      add_host_flags();
+    } else if (takes({"-Xlinker", "--linker-options"})) {
+      for (const std::string& flag : split_list(value_, true)) options_.inputs.push_back({"-Wl," + flag});
+    } else if (takes({"-ccbin", "--compiler-bindir"})) {
+      options_.host_compiler = value_;
+    } else if (takes({"-fmad", "--fmad"})) {
+      options_.fuse_multiply_add = parse_boolean("-fmad", value_);
+    } else if (takes({"-rdc", "--relocatable-device-code"})) {
+      if (parse_boolean("-rdc", value_)) unsupported("separate compilation (-rdc=true)");
+    } else if (takes({"-default-stream", "--default-stream"})) {
+      if (value_ != "legacy" && value_ != "null") unsupported("--default-stream " + value_);
+    } else if (takes({"--backends", "-backends"})) {
+      set_backends();
+    } else if (takes({"-optf", "--options-file"})) {
+      read_options_file();
+    } else {
+      // These only tune NVIDIA's own tools.
+      return takes({"-cudart", "--cudart", "-t", "--threads", "-maxrregcount", "--maxrregcount", "-Xptxas",
+                    "--ptxas-options", "-Xcudafe", "-diag-suppress", "--diag-suppress"});
+    }
+    return true;
+  }
+
+  bool parse_joined() {
+    const std::string flag = current_.substr(0, 2);
+    const std::string value = current_.substr(flag.size());
+    if (flag == "-I" || flag == "-D" || flag == "-U") {
+      options_.preprocessor.push_back(current_);
+    } else if (flag == "-L") {
+      options_.inputs.push_back({current_});
+    } else if (flag == "-l" && !is({"-lib", "-link"})) {
+      add_libraries(value);
+    } else if (flag == "-O") {
+      set_optimisation(value);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void set_optimisation(const std::string& level) {
+    if (level.size() != 1 || !(llvm::isDigit(level[0]) || level == "s"))
+      throw CompileError("-O takes a level from 0 to 3, not '" + level + "'");
+    options_.optimisation = level == "s" ? level : std::min<std::string>(level, "3");
+  }
+
+  void add_host_flags() {
+    const Arguments flags = split_list(value_, true);
+    for (std::size_t i = 0; i < flags.size(); ++i) {
+      if (flags[i] == "-Wl") {
+        options_.inputs.push_back({llvm::join(flags.begin() + static_cast<std::ptrdiff_t>(i), flags.end(), ",")});
+        return;
+      }
+      // The device pass must see the same declarations.
+      const StringRef flag = flags[i];
+      const bool declares =
+          flag.size() > 2 && (flag.starts_with("-D") || flag.starts_with("-U") || flag.starts_with("-I"));
+      (declares ? options_.preprocessor : options_.host).push_back(flags[i]);
+    }
+  }
+
+  void add_libraries(const std::string& list) {
+    for (const std::string& name : split_list(list)) {
+      if (name == "cudart" || name == "cudart_static" || name == "cudadevrt") continue;
+      for (const char* closed :
+           {"cublas", "cufft", "curand", "cusolver", "cusparse", "cudnn", "nccl", "npp", "nvrtc", "nvjpeg"}) {
+        if (StringRef(name).starts_with(closed)) unsupported("NVIDIA's library " + name);
+      }
+      options_.inputs.push_back({"-l" + name});
+    }
+  }
+
+  void add_architectures() {
+    if (value_ == "native") {
+      options_.architectures.insert(kDefaultArchitecture);
+      return;
+    }
+    if (value_ == "all" || value_ == "all-major") {
+      options_.architectures.insert({75, 80, 90});
+      return;
+    }
+    llvm::SmallVector<StringRef> words;
+    llvm::SplitString(value_, words, ",=[]\"\\");
+    llvm::erase_if(words, [](StringRef word) { return word == "arch" || word == "code"; });
+    if (words.empty()) words.push_back(value_);
+    for (StringRef word : words) {
+      const std::string whole = word.str();
+      unsigned number = 0;
+      if (!(word.consume_front("sm_") || word.consume_front("compute_")) || word.consumeInteger(10, number) ||
+          number < 10 || number > 999 || !(word.empty() || word == "a" || word == "f")) {
+        throw CompileError("'" + whole + "' is not an architecture; write one such as sm_80 or compute_80");
+      }
+      options_.architectures.insert(static_cast<int>(number));
+    }
+  }
+
+  void set_backends() {
+    if (value_ != "sim" && value_ != "cuda" && value_ != "all")
+      throw CompileError("--backends takes sim, cuda or all, not '" + value_ + "'");
+    options_.backends = value_ == "sim"    ? Options::Backends::Sim
+                        : value_ == "cuda" ? Options::Backends::Cuda
+                                           : Options::Backends::All;
+  }
+
+  void set_language() {
+    if (value_ != "cu" && value_ != "c++" && value_ != "c")
+      throw CompileError("-x takes cu, c++ or c, not '" + value_ + "'");
+    language_ = value_ == "cu"  ? Options::Language::Cuda
+                : value_ == "c" ? Options::Language::C
+                                : Options::Language::Cxx;
+  }
+
+  [[nodiscard]] Options::Language language_of(const std::string& file) const {
+    const StringRef extension = llvm::sys::path::extension(file);
+    if (extension == ".o" || extension == ".a" || extension == ".so" || StringRef(file).contains(".so."))
+      return Options::Language::Other;
+    if (language_) return *language_;
+    if (extension == ".cu") return Options::Language::Cuda;
+    if (extension == ".c") return Options::Language::C;
+    if (extension == ".cpp" || extension == ".cc" || extension == ".cxx" || extension == ".C")
+      return Options::Language::Cxx;
+    throw CompileError("cannot tell what '" + file + "' is from its name; use -x cu for CUDA source");
+  }
+
+  void read_options_file() {
+    if (++option_files_ > kMostOptionFiles)
+      throw CompileError("more than " + std::to_string(kMostOptionFiles) + " options files; does one include itself?");
+    const auto contents = llvm::MemoryBuffer::getFile(value_);
+    if (!contents) throw CompileError("cannot read options file '" + value_ + "': " + contents.getError().message());
+    llvm::BumpPtrAllocator memory;
+    llvm::StringSaver saver(memory);
+    llvm::SmallVector<const char*> words;
+    StringRef text = (*contents)->getBuffer();
+    text.consume_front("\xef\xbb\xbf");
+    llvm::cl::TokenizeGNUCommandLine(text, saver, words);
+    arguments_.insert(arguments_.begin() + static_cast<std::ptrdiff_t>(next_), words.begin(), words.end());
+  }
+
+  Arguments arguments_;
+  std::size_t next_ = 0;
+  std::string current_;
+  std::string value_;
+  Options options_;
+  std::vector<std::size_t> files_;
+  std::optional<Options::Language> language_;
+  int option_files_ = 0;
+};
+
+}  // namespace
+
+int Options::main_architecture() const {
+  const auto above = architectures.upper_bound(kDefaultArchitecture);
+  return compilable(above == architectures.begin() ? *above : *std::prev(above));
+}
+
+std::vector<int> Options::compiled_architectures() const {
+  std::set<int> compiled;
+  for (const int architecture : architectures) compiled.insert(std::min(compilable(architecture), main_architecture()));
+  return {compiled.begin(), compiled.end()};
+}
+
+Options parse_options(const Arguments& arguments) { return Parser(arguments).parse(); }
+
+}  // namespace simcu::compiler

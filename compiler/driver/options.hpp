@@ -1,0 +1,53 @@
+// nvcc's command line, as far as simcu-nvcc takes it.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace simcu::compiler {
+
+using Arguments = std::vector<std::string>;
+
+struct Options {
+  enum class Action : char { Link, Compile, Preprocess, ListDependencies, PrintVersion, PrintHelp };
+  enum class Backends : char { Default, Sim, Cuda, All };
+  enum class Language : char { Cuda, Cxx, C, Other };
+  /// A file, or a flag for the linker. Their order matters.
+  struct Input {
+    std::string text;
+    Language language = Language::Other;
+  };
+
+  /// The one that the simulator's images, and the newest PTX, are compiled for.
+  [[nodiscard]] int main_architecture() const;
+  /// All that device code is compiled for, lowest first.
+  [[nodiscard]] std::vector<int> compiled_architectures() const;
+  [[nodiscard]] bool kernels_for_debugger() const { return device_debug || (host_debug && optimisation == "0"); }
+
+  Action action = Action::Link;
+  Backends backends = Backends::Default;
+  std::vector<Input> inputs;
+  std::string output;
+  std::string standard = "c++17";
+  std::string optimisation = "0";
+  std::string host_compiler;
+  std::set<int> architectures;
+  Arguments preprocessor;  ///< For every compilation.
+  Arguments host;          ///< For host code and the link.
+  Arguments dependencies;
+  bool host_debug = false;
+  bool device_debug = false;
+  bool shared = false;
+  bool fuse_multiply_add = true;
+  bool fast_math = false;
+  bool verbose = false;
+};
+
+/// Throws CompileError for what it does not know, and for what simcu does not support.
+Options parse_options(const Arguments& arguments);
+
+extern const char* const kHelp;
+
+}  // namespace simcu::compiler

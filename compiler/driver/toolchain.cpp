@@ -1,0 +1,87 @@
+#include "compiler/driver/toolchain.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <cstdlib>
+
+#include "compiler/error.hpp"
+
+namespace simcu::compiler {
+
+namespace fs = llvm::sys::fs;
+using llvm::sys::path::parent_path;
+
+namespace {
+
+bool is_toolkit(const std::string& root) {
+  return fs::can_execute(root + "/bin/ptxas") && fs::can_execute(root + "/bin/fatbinary") &&
+         fs::exists(root + "/nvvm/libdevice/libdevice.10.bc");
+}
+
+}  // namespace
+
+Toolchain::Toolchain(const char* program, bool verbose)
+    : prefix_(parent_path(parent_path(fs::getMainExecutable(program, reinterpret_cast<void*>(&is_toolkit))))),
+      verbose_(verbose) {
+  llvm::SmallString<128> folder;
+  if (const std::error_code error = fs::createUniqueDirectory("simcu-nvcc", folder)) {
+    throw CompileError("cannot make a temporary folder: " + error.message());
+  }
+  scratch_ = folder.str();
+}
+
+Toolchain::~Toolchain() { std::ignore = fs::remove_directories(scratch_); }
+
+std::string Toolchain::clang() {
+  if (fs::can_execute(SIMCU_CLANG)) return SIMCU_CLANG;
+  const std::string version = std::to_string(LLVM_VERSION_MAJOR);
+  if (const auto found = llvm::sys::findProgramByName("clang++-" + version)) return *found;
+  throw CompileError("cannot find clang++-" + version + "; on Debian or Ubuntu, install clang-" + version);
+}
+
+std::optional<std::string> Toolchain::toolkit() {
+  if (const char* chosen = std::getenv("SIMCU_CUDA_TOOLKIT"); chosen && *chosen) {
+    if (llvm::StringRef(chosen) == "none") return std::nullopt;
+    if (is_toolkit(chosen)) return chosen;
+    throw CompileError(std::string("SIMCU_CUDA_TOOLKIT: '") + chosen +
+                       "' lacks bin/ptxas, bin/fatbinary or nvvm/libdevice");
+  }
+  Arguments roots;
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
+    if (const char* root = std::getenv(variable)) roots.emplace_back(root);
+  }
+  llvm::SmallString<128> ptxas;
+  if (const auto found = llvm::sys::findProgramByName("ptxas"); found && !fs::real_path(*found, ptxas)) {
+    roots.emplace_back(parent_path(parent_path(ptxas)));
+  }
+  roots.emplace_back("/usr/local/cuda");
+  const auto found = llvm::find_if(roots, is_toolkit);
+  return found == roots.end() ? std::nullopt : std::optional(*found);
+}
+
+std::string Toolchain::temporary(const std::string& suffix) {
+  return scratch_ + '/' + std::to_string(++temporaries_) + suffix;
+}
+
+bool Toolchain::try_run(const Arguments& command, const std::optional<std::string>& log) const {
+  if (verbose_) llvm::errs() << "#$ " + llvm::join(command, " ") + '\n';
+  const auto program = llvm::sys::findProgramByName(command[0]);
+  if (!program) throw CompileError("cannot find the program " + command[0]);
+  const std::vector<llvm::StringRef> arguments(command.begin(), command.end());
+  const std::optional<llvm::StringRef> redirects[] = {std::nullopt, std::nullopt, log};
+  std::string problem;
+  const int status = llvm::sys::ExecuteAndWait(*program, arguments, std::nullopt, redirects, 0, 0, &problem);
+  if (status < 0) throw CompileError(command[0] + " did not finish: " + problem);
+  return status == 0;
+}
+
+void Toolchain::run(const Arguments& command) const {
+  if (!try_run(command)) throw CompileError("");
+}
+
+}  // namespace simcu::compiler

@@ -1,0 +1,45 @@
+// The files and programs that a compilation uses.
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+
+#include "compiler/driver/options.hpp"
+
+namespace simcu::compiler {
+
+class Toolchain {
+ public:
+  /// `program` is argv[0].
+  Toolchain(const char* program, bool verbose);
+  Toolchain(const Toolchain&) = delete;
+  Toolchain& operator=(const Toolchain&) = delete;
+  ~Toolchain();
+
+  /// A path under the install that this program is in.
+  [[nodiscard]] std::string own(const std::string& path) const { return prefix_ + '/' + path; }
+  /// Throws CompileError, saying what to install, if it is missing.
+  [[nodiscard]] static std::string clang();
+  /// The root of a CUDA Toolkit that can assemble GPU code.
+  [[nodiscard]] static std::optional<std::string> toolkit();
+  /// A new path in a folder that goes when this object does.
+  [[nodiscard]] std::string temporary(const std::string& suffix);
+
+  /// Returns whether it succeeded. Its stderr goes to `log`, if that is given.
+  [[nodiscard]] bool try_run(const Arguments& command, const std::optional<std::string>& log = std::nullopt) const;
+  void run(const Arguments& command) const;
+
+ private:
+  std::string prefix_;
+  std::string scratch_;
+  std::atomic<int> temporaries_ = 0;
+  bool verbose_;
+};
+
+inline Arguments& operator+=(Arguments& command, const Arguments& more) {
+  command.insert(command.end(), more.begin(), more.end());
+  return command;
+}
+
+}  // namespace simcu::compiler

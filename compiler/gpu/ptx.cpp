@@ -1,0 +1,32 @@
+#include "compiler/gpu/ptx.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+
+#include "compiler/lower/codegen.hpp"
+#include "compiler/lower/marks.hpp"
+#include "compiler/managed.hpp"
+
+namespace simcu::compiler {
+
+using namespace llvm;
+
+void write_ptx(const PtxRequest& request, const std::string& ptx) {
+  LLVMContext context;
+  const std::unique_ptr<Module> module = read_bitcode(request.bitcode, context, false);
+  StripDebugInfo(*module);
+  for (CallInst* each : calls_to(*module, kViewIndex)) replace(each, each->getArgOperand(0));
+  for (GlobalVariable* variable : managed_variables(*module)) {
+    module->getOrInsertNamedMetadata("nvvm.annotations")
+        ->addOperand(MDNode::get(context, {ValueAsMetadata::get(variable), MDString::get(context, "managed"),
+                                           ConstantAsMetadata::get(Builder(context).getInt32(1))}));
+  }
+  if (GlobalVariable* annotations = module->getNamedGlobal("llvm.global.annotations")) annotations->eraseFromParent();
+  link_library(*module, read_bitcode(request.libdevice, context, true));
+
+  const Machine machine(module->getTargetTriple(), "sm_" + std::to_string(request.architecture), kPtxFeature,
+                        request.fuse_multiply_add);
+  machine.optimise(*module, "default<O3>");
+  machine.emit(*module, ptx);
+}
+
+}  // namespace simcu::compiler

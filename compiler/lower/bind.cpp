@@ -1,0 +1,158 @@
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InlineAsm.h>
+
+#include "compiler/lower/marks.hpp"
+
+namespace simcu::compiler {
+
+using namespace llvm;
+
+namespace {
+
+// The checks remember no larger site number.
+constexpr std::size_t kMostSites = 0xffff;
+
+std::string library_name(StringRef name) {
+  if (!name.consume_front("llvm.")) return "device_" + name.ltrim('_').str();
+  std::string flat = name.str();
+  std::replace(flat.begin(), flat.end(), '.', '_');
+  return flat;
+}
+
+[[noreturn]] void refuse(const CallInst& each) {
+  if (const auto* assembly = dyn_cast<InlineAsm>(each.getCalledOperand())) {
+    fail_at(each, "inline PTX is not supported: " + StringRef(assembly->getAsmString()).trim().split('\n').first.str());
+  }
+  StringRef name = callee_name(&each);
+  if (name == "malloc" || name == "free")
+    fail_at(each, "malloc, free, new and delete are not supported in device code");
+  if (name.starts_with("llvm.nvvm.vote.") && !name.ends_with(".sync")) {
+    fail_at(each, "votes without a mask do not exist from sm_70 on; use __all_sync, __any_sync or __ballot_sync");
+  }
+  if (name.consume_front("__nv_")) fail_at(each, "the device function " + name.str() + " is not supported");
+  if (name.starts_with("llvm.")) fail_at(each, "the intrinsic " + name.str() + " is not supported");
+  fail_at(each, "device function " + demangle(name) +
+                    " is not defined in this file: separate compilation (-rdc) is not supported");
+}
+
+class Binder {
+ public:
+  Binder(Program& program, const Module& library) : program_(program), library_(library) {}
+
+  /// Returns whether the function itself may synchronise.
+  bool bind(Function& function) {
+    reads_ = classify_reads(function);
+    synchronizes_ = false;
+    // Clang emits blocks in the order of the source and inlining keeps it, so sites are in program order.
+    for (CallInst* each : all_in<CallInst>(function)) bind(*each);
+    return synchronizes_;
+  }
+
+ private:
+  Value* number(CallInst& mark, unsigned argument, u32 flags, u64 alignment) {
+    Value* site = Builder(&mark).getInt32(program_.add_site(mark, flags, alignment));
+    mark.setArgOperand(argument, site);
+    return site;
+  }
+
+  void bind(CallInst& each) {
+    const StringRef name = callee_name(&each);
+    if (name == AccessMark::kName) {
+      bind_access(each);
+    } else if (name == CopyMark::kName) {
+      for (const unsigned side : {CopyMark::kTarget, CopyMark::kSource}) {
+        const u64 alignment = constant_argument(each, side + CopyMark::Alignment);
+        if (alignment != 0)
+          number(each, side + CopyMark::Site, side == CopyMark::kTarget ? abi::kWrites : abi::kReads, alignment);
+      }
+    } else if (name == FillMark::kName) {
+      number(each, FillMark::Site, abi::kWrites, constant_argument(each, FillMark::Alignment));
+    } else if (name == WrittenMark::kName) {
+      number(each, WrittenMark::Site, abi::kReads, 1);
+    } else if (is_user_call(&each)) {
+      Builder builder(&each);
+      call(builder, "enter_call", builder.getVoidTy(), {builder.getInt32(program_.add_site(each, 0))});
+      move_after(builder, &each);
+      call(builder, "leave_call", builder.getVoidTy(), {});
+      synchronizes_ = true;
+    } else if (const auto* assembly = dyn_cast<InlineAsm>(each.getCalledOperand())) {
+      // An empty statement only stops the compiler from moving accesses.
+      if (!StringRef(assembly->getAsmString()).trim().empty() || !each.getType()->isVoidTy()) refuse(each);
+      each.eraseFromParent();
+    } else if (needs_binding(*each.getCalledFunction())) {
+      bind_external(each);
+    }
+  }
+
+  static bool needs_binding(const Function& callee) {
+    if (callee.isIntrinsic()) return callee.getName().starts_with("llvm.nvvm.");
+    return callee.getName() != kViewIndex && !callee.getName().starts_with("fixed_") &&
+           !callee.hasFnAttribute(kFromHostLibrary);
+  }
+
+  void bind_external(CallInst& each) {
+    const std::string name = library_name(callee_name(&each));
+    const Function* target = library_.getFunction(name);
+    if (!target) refuse(each);
+    synchronizes_ |= StringRef(name).contains("bar");  // Barriers, warp syncs and fences.
+    Builder builder(&each);
+    SmallVector<Value*> arguments(each.args());
+    if (target->arg_size() > arguments.size())
+      arguments.insert(arguments.begin(), builder.getInt32(program_.add_site(each, 0)));
+    Value* result = call(builder, name, target->getReturnType(), arguments);
+    if (auto* pair = dyn_cast<StructType>(each.getType())) {
+      Value* first =
+          builder.CreateInsertValue(PoisonValue::get(pair), builder.CreateTrunc(result, pair->getElementType(0)), 0);
+      result = builder.CreateInsertValue(
+          first, builder.CreateTrunc(builder.CreateLShr(result, 32), pair->getElementType(1)), 1);
+    }
+    replace(&each, result);
+  }
+
+  void bind_access(CallInst& mark) {
+    Builder builder(&mark);
+    const u32 use = reads_.lookup(&mark);
+    const u32 flags = static_cast<u32>(constant_argument(mark, AccessMark::Flags)) | (use & ~kMayRepeat);
+    mark.setArgOperand(AccessMark::Flags, builder.getInt32(flags));
+    Value* site = number(mark, AccessMark::Site, flags, constant_argument(mark, AccessMark::Alignment));
+    Value* pointer = mark.getArgOperand(AccessMark::Pointer);
+    if (flags & abi::kVolatile && !(flags & abi::kAtomic))
+      call(builder, "simcu_lockstep", builder.getVoidTy(), {site, pointer});
+
+    Instruction* access = access_of(mark);
+    const bool may_wait = flags & (abi::kVolatile | abi::kAtomic) ? use & kMayRepeat : flags & abi::kOnlyWaits;
+    if (!may_wait || !access || access->use_empty()) return;
+    move_after(builder, access);
+    Value* value = isa<AtomicCmpXchgInst>(access) ? builder.CreateExtractValue(access, 0) : access;
+    call(builder, "simcu_poll", builder.getVoidTy(), {site, pointer, bits_of(builder, value)});
+  }
+
+  Program& program_;
+  const Module& library_;
+  DenseMap<const CallInst*, u32> reads_;
+  bool synchronizes_ = false;
+};
+
+}  // namespace
+
+void bind_to_engine(Program& program, const Module& library) {
+  Binder binder(program, library);
+  for (Function* function : program.functions_in_site_order()) {
+    const bool synchronizes = binder.bind(*function);
+    KernelInfo* kernel = program.kernel_of(*function);
+    if (!kernel) continue;
+    kernel->synchronizes = synchronizes;
+    if (const std::size_t count = program.common_sites.size() + kernel->sites.size(); count > kMostSites) {
+      errs() << "simcu-nvcc: warning: kernel " << demangle(kernel->name) << " has " << count
+             << " memory accesses; a race is missed if its earlier access is past the first " << kMostSites << '\n';
+    }
+  }
+  for (const Function& function : program.module) {
+    if (function.isDeclaration() && function.hasAddressTaken()) {
+      throw CompileError("device function " + demangle(function.getName()) +
+                         " is not defined in this file: separate compilation (-rdc) is not supported");
+    }
+  }
+}
+
+}  // namespace simcu::compiler

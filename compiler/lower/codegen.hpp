@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "compiler/lower/ir.hpp"
+
+namespace simcu::compiler {
+
+class Machine {
+ public:
+  Machine(const std::string& triple, const std::string& processor, const std::string& features, bool fuse_multiply_add);
+  ~Machine();
+
+  /// Gives the module this machine's triple and data layout.
+  void adopt(llvm::Module& module) const;
+  void optimise(llvm::Module& module, llvm::StringRef pipeline) const { run_passes(module, pipeline, machine_.get()); }
+  /// An object file, or PTX.
+  void emit(llvm::Module& module, const std::string& path) const;
+
+ private:
+  std::unique_ptr<llvm::TargetMachine> machine_;
+};
+
+}  // namespace simcu::compiler

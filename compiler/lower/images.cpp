@@ -1,0 +1,150 @@
+// The way from Clang's device IR to the checked and the fast image.
+#include "compiler/lower/images.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/lower/codegen.hpp"
+#include "compiler/lower/tables.hpp"
+
+namespace simcu::compiler {
+
+using namespace llvm;
+
+namespace {
+
+// Checks are calls that nothing moves across, so more passes would gain the checked image little.
+constexpr const char* kCheckedPasses =
+    "always-inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,adce),globaldce";
+constexpr const char* kDebuggerPasses = "always-inline,globaldce";
+constexpr const char* kFastPasses = "default<O2>";
+
+Machine host_machine() { return {sys::getDefaultTargetTriple(), "", "", false}; }
+
+void link_math(Module& module, const std::string& folder) {
+  std::unique_ptr<Module> math = read_bitcode(folder + "/math.bc", module.getContext(), true);
+  std::vector<std::string> from_host;
+  for (const Function& function : *math) {
+    if (function.isDeclaration() && !function.isIntrinsic()) from_host.push_back(function.getName().str());
+  }
+  link_library(module, std::move(math));
+  for (const std::string& name : from_host) {
+    if (Function* function = module.getFunction(name); function && function->isDeclaration())
+      function->addFnAttr(kFromHostLibrary);
+  }
+}
+
+void link_intrinsics(Module& module, const std::string& folder) {
+  link_library(module, read_bitcode(folder + "/intrinsics.bc", module.getContext(), true));
+  for (Function* function : definitions(module)) {
+    if (!function->getName().starts_with("nvvm_read_ptx_sreg_") && !function->getName().starts_with("fixed_")) continue;
+    for (LoadInst* load : all_in<LoadInst>(*function))
+      load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(module.getContext(), {}));
+  }
+}
+
+void lower_to_marks(Program& program, const ImageRequest& request) {
+  Module& module = program.module;
+  retarget(program);
+  lower_atomics(module);
+  for (Function* function : definitions(module)) use_gpu_arithmetic(*function);
+  if (request.for_debugger) declare_for_debugger(program);
+  link_math(module, request.library_folder);
+  flatten(module);
+  mark_accesses(program);
+  for (Function* function : definitions(module)) fuse_multiply_adds(*function);
+  lay_out_variables(program);
+  bind_to_engine(program, *read_bitcode(request.library_folder + "/intrinsics.bc", module.getContext(), true));
+  verify(module, "lowering");
+}
+
+/// Gives the kernels and variables the names by which the tables refer to them.
+void export_as(const Program& program, Image image, const std::function<GlobalValue*(GlobalValue*)>& copy_of) {
+  auto expose = [&](GlobalValue* original, const std::string& name) {
+    GlobalValue* value = copy_of(original);
+    value->setLinkage(GlobalValue::ExternalLinkage);
+    value->setUnnamedAddr(GlobalValue::UnnamedAddr::None);
+    value->setName(name);
+  };
+  for (const KernelInfo& kernel : program.kernels) expose(kernel.function, symbol_in(image, kernel.name));
+  for (const VariableInfo& variable : program.variables) expose(variable.global, symbol_in(image, variable.name));
+}
+
+std::unique_ptr<Module> make_fast_image(const Program& program, const ImageRequest& request, const Machine& machine) {
+  ValueToValueMapTy copies;
+  std::unique_ptr<Module> module = CloneModule(program.module, copies);
+  export_as(program, Image::Fast, [&](GlobalValue* original) { return cast<GlobalValue>(copies[original]); });
+  StripDebugInfo(*module);
+  strip_marks(*module);
+  link_intrinsics(*module, request.library_folder);
+  // On an older processor the simulator runs the checked image instead; see can_run_fast_images.
+  if (Triple(module->getTargetTriple()).isX86()) {
+    for (Function* function : definitions(*module)) function->addFnAttr("target-cpu", "x86-64-v3");
+  }
+  machine.optimise(*module, kFastPasses);
+  return module;
+}
+
+void make_checked_image(Program& program, const ImageRequest& request, const Machine& machine) {
+  Module& module = program.module;
+  instrument(module);
+  export_as(program, Image::Checked, [](GlobalValue* original) { return original; });
+  if (request.for_debugger) {
+    for (Function* function : definitions(module)) keep_variables_for_debugger(*function);
+  }
+  link_intrinsics(module, request.library_folder);
+  machine.optimise(module, request.for_debugger ? kDebuggerPasses : kCheckedPasses);
+  if (!request.for_debugger) return;
+  for (Function* function : definitions(module)) {
+    for (const auto kind : {Attribute::AlwaysInline, Attribute::OptimizeForSize, Attribute::MinSize})
+      function->removeFnAttr(kind);
+    function->addFnAttr(Attribute::NoInline);
+    function->addFnAttr(Attribute::OptimizeNone);
+    function->addFnAttr("frame-pointer", "all");
+  }
+}
+
+}  // namespace
+
+void write_images(const ImageRequest& request, const std::string& object) {
+  const Machine machine = host_machine();
+  LLVMContext context;
+  const std::unique_ptr<Module> module =
+      request.bitcode ? read_bitcode(*request.bitcode, context, false) : std::make_unique<Module>("images", context);
+  module->setIsNewDbgInfoFormat(true);
+  machine.adopt(*module);
+  Constant* sim_image = nullptr;
+  if (request.bitcode) {
+    Program program(*module);
+    lower_to_marks(program, request);
+    std::unique_ptr<Module> fast = make_fast_image(program, request, machine);
+    make_checked_image(program, request, machine);
+    if (Linker::linkModules(*module, std::move(fast))) throw CompileError("internal error: cannot join the two images");
+    sim_image = build_tables(program);
+  }
+  build_module_image(*module, request, sim_image);
+  verify(*module, "building the images");
+  machine.emit(*module, object);
+}
+
+void write_fatbin_object(const std::string& fatbin, const std::string& symbol, const std::string& object) {
+  const auto contents = MemoryBuffer::getFile(fatbin);
+  if (!contents) throw CompileError("cannot read " + fatbin + ": " + contents.getError().message());
+  const Machine machine = host_machine();
+  LLVMContext context;
+  Module module("fatbin", context);
+  machine.adopt(module);
+  Constant* bytes = ConstantDataArray::getString(context, (*contents)->getBuffer(), false);
+  auto* global = new GlobalVariable(module, bytes->getType(), true, GlobalValue::ExternalLinkage, bytes, symbol);
+  global->setVisibility(GlobalValue::HiddenVisibility);
+  global->setAlignment(Align(8));
+  // Where cuobjdump and profilers look for it.
+  global->setSection(".nv_fatbin");
+  machine.emit(module, object);
+}
+
+}  // namespace simcu::compiler

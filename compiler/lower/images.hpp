@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace simcu::compiler {
+
+struct ImageRequest {
+  std::string source_file;
+  std::string symbol;  ///< Of the detail::ModuleImage, which the host code registers.
+  int architecture = 0;
+  std::optional<std::string> bitcode;  ///< Clang's device IR, if the simulator's images are wanted.
+  std::string library_folder;
+  bool for_debugger = false;
+  std::string gpu_symbol;  ///< Of the fatbin, if there is one.
+};
+
+/// Writes an object with the file's ModuleImage and the simulator's two images.
+void write_images(const ImageRequest& request, const std::string& object);
+/// Writes an object in which `symbol` is the contents of `fatbin`.
+void write_fatbin_object(const std::string& fatbin, const std::string& symbol, const std::string& object);
+
+}  // namespace simcu::compiler

@@ -1,0 +1,201 @@
+#include "compiler/lower/marks.hpp"
+
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace simcu::compiler {
+
+using namespace llvm;
+
+namespace {
+
+// No GPU instruction moves more at once, so none needs a larger alignment.
+constexpr u64 kWidestAccess = 16;
+constexpr int kMostRounds = 6;
+
+/// Whether an access is sure to be inside a local, a constant or the kernel's arguments, and aligned.
+bool is_safe(const Value* pointer, const Value* size, u64 alignment, bool writes, const Function& function) {
+  const DataLayout& layout = function.getParent()->getDataLayout();
+  APInt offset(64, 0);
+  const Value* base = pointer->stripAndAccumulateConstantOffsets(layout, offset, true);
+  if (function.hasFnAttribute("simcu-kernel") && base == function.getArg(0)) return true;
+  const std::optional<u64> extent = size_of_object(*base, layout);
+  const auto* bytes = dyn_cast<ConstantInt>(size);
+  if (!extent || !bytes || (writes && isa<GlobalVariable>(base)) || offset.getZExtValue() % alignment != 0)
+    return false;
+  return bytes->getZExtValue() <= *extent && offset.ule(*extent - bytes->getZExtValue());
+}
+
+u32 scope_flags(const Instruction& access) {
+  const std::optional<SyncScope::ID> scope = getAtomicSyncScopeID(&access);
+  if (!scope) return 0;
+  LLVMContext& context = access.getContext();
+  if (*scope == context.getOrInsertSyncScopeID("block")) return abi::kAtomic | abi::kBlockScope;
+  return *scope == context.getOrInsertSyncScopeID("system") ? abi::kAtomic | abi::kSystemScope : abi::kAtomic;
+}
+
+void mark(Instruction& access, unsigned pointer_operand, Type* type, Align align, u32 flags) {
+  Builder builder(&access);
+  Value* pointer = access.getOperand(pointer_operand);
+  const u64 size = access.getModule()->getDataLayout().getTypeStoreSize(type);
+  const u64 alignment = std::min({align.value(), PowerOf2Ceil(std::max<u64>(size, 1)), kWidestAccess});
+  if (is_safe(pointer, builder.getInt64(size), alignment, flags & abi::kWrites, *access.getFunction())) return;
+  flags |= scope_flags(access) | (access.isVolatile() ? u32{abi::kVolatile} : 0);
+  access.setOperand(pointer_operand, call(builder, AccessMark::kName, builder.getPtrTy(),
+                                          {pointer, builder.getInt64(size), builder.getInt64(alignment),
+                                           builder.getInt32(flags), builder.getInt32(0)}));
+}
+
+// A struct that is loaded or stored whole is a copy like any other.
+void turn_aggregates_into_copies(Function& function) {
+  const DataLayout& layout = function.getParent()->getDataLayout();
+  for (Instruction* access : all_in(function)) {
+    Value* pointer = getLoadStorePointerOperand(access);
+    if (!pointer || !getLoadStoreType(access)->isAggregateType()) continue;
+    Builder builder(access);
+    Type* type = getLoadStoreType(access);
+    const Align align = getLoadStoreAlignment(access);
+    Value* size = builder.getInt64(layout.getTypeStoreSize(type));
+    const bool stores = isa<StoreInst>(access);
+    if (is_safe(pointer, size, 1, stores, function)) continue;
+    AllocaInst* between = new_local(function, type, align);
+    access->setOperand(stores ? 1 : 0, between);
+    if (stores) move_after(builder, access);
+    builder.CreateMemCpy(stores ? pointer : between, align, stores ? between : pointer, align, size);
+  }
+}
+
+void mark_copy(MemTransferInst& copy, Value* written) {
+  Builder builder(&copy);
+  Value* null = ConstantPointerNull::get(builder.getPtrTy());
+  auto alignment = [&](MaybeAlign align) {
+    return builder.getInt64(std::min(align.valueOrOne().value(), kWidestAccess));
+  };
+  const bool local_target = is_safe(copy.getRawDest(), copy.getLength(), 1, true, *copy.getFunction());
+  if (local_target && is_safe(copy.getRawSource(), copy.getLength(), 1, false, *copy.getFunction())) return;
+  Value* flags = written ? written : null;
+  replace(&copy, call(builder, CopyMark::kName, builder.getVoidTy(),
+                      {copy.getRawDest(), local_target ? flags : null, alignment(copy.getDestAlign()),
+                       builder.getInt32(abi::kNoSite), copy.getRawSource(), local_target ? null : flags,
+                       alignment(copy.getSourceAlign()), builder.getInt32(abi::kNoSite),
+                       builder.CreateZExt(copy.getLength(), builder.getInt64Ty())}));
+}
+
+void mark_all(Function& function) {
+  turn_aggregates_into_copies(function);
+  const auto written = track_copied_locals(function);
+  for (Instruction* each : all_in(function)) {
+    if (auto* load = dyn_cast<LoadInst>(each)) {
+      mark(*load, 0, load->getType(), load->getAlign(), abi::kReads);
+    } else if (auto* store = dyn_cast<StoreInst>(each)) {
+      mark(*store, 1, store->getValueOperand()->getType(), store->getAlign(), abi::kWrites);
+    } else if (auto* update = dyn_cast<AtomicRMWInst>(each)) {
+      mark(*update, 0, update->getType(), update->getAlign(), abi::kReads | abi::kWrites);
+    } else if (auto* swap = dyn_cast<AtomicCmpXchgInst>(each)) {
+      mark(*swap, 0, swap->getNewValOperand()->getType(), swap->getAlign(), abi::kReads | abi::kWrites);
+    } else if (auto* copy = dyn_cast<MemTransferInst>(each)) {
+      mark_copy(*copy, written.lookup(copy));
+    } else if (auto* fill = dyn_cast<MemSetInst>(each);
+               fill && !is_safe(fill->getRawDest(), fill->getLength(), 1, true, function)) {
+      Builder builder(fill);
+      replace(fill,
+              call(builder, FillMark::kName, builder.getVoidTy(),
+                   {fill->getRawDest(), fill->getValue(), builder.CreateZExt(fill->getLength(), builder.getInt64Ty()),
+                    builder.getInt64(std::min(fill->getDestAlign().valueOrOne().value(), kWidestAccess)),
+                    builder.getInt32(0)}));
+    }
+  }
+}
+
+/// Moves the safe sides of a copy through a temporary, so that the local itself can be broken up.
+bool release_copy(CallInst& copy) {
+  Function& function = *copy.getFunction();
+  Value* size = copy.getArgOperand(CopyMark::Size);
+  bool changed = false;
+  for (const unsigned side : {CopyMark::kTarget, CopyMark::kSource}) {
+    const bool is_target = side == CopyMark::kTarget;
+    const u64 alignment = constant_argument(copy, side + CopyMark::Alignment);
+    Value* pointer = copy.getArgOperand(side + CopyMark::Pointer);
+    if (alignment == 0 || !is_safe(pointer, size, alignment, is_target, function)) continue;
+    Builder builder(&copy);
+    if (is_target) move_after(builder, &copy);
+    AllocaInst* between = new_local(
+        function, ArrayType::get(builder.getInt8Ty(), cast<ConstantInt>(size)->getZExtValue()), Align(alignment));
+    builder.CreateMemCpy(is_target ? pointer : between, Align(1), is_target ? between : pointer, Align(1), size);
+    copy.setArgOperand(side + CopyMark::Pointer, between);
+    copy.setArgOperand(side + CopyMark::Alignment, builder.getInt64(0));
+    changed = true;
+  }
+  if (constant_argument(copy, CopyMark::kTarget + CopyMark::Alignment) == 0 &&
+      constant_argument(copy, CopyMark::kSource + CopyMark::Alignment) == 0) {
+    Builder builder(&copy);
+    builder.CreateMemCpy(copy.getArgOperand(CopyMark::kTarget), Align(1), copy.getArgOperand(CopyMark::kSource),
+                         Align(1), size);
+    if (Value* written = copy.getArgOperand(CopyMark::kTarget + CopyMark::Written);
+        !isa<ConstantPointerNull>(written)) {
+      builder.CreateMemSet(written, builder.getInt8(1), size, Align(1));
+    }
+    copy.eraseFromParent();
+  }
+  return changed;
+}
+
+/// Removes the marks whose pointers have turned out to be safe, as those that a lambda captured do.
+bool release_safe_marks(Module& module) {
+  bool changed = false;
+  for (CallInst* each : calls_to(module, AccessMark::kName)) {
+    Value* pointer = each->getArgOperand(AccessMark::Pointer);
+    if (is_safe(pointer, each->getArgOperand(AccessMark::Size), constant_argument(*each, AccessMark::Alignment),
+                constant_argument(*each, AccessMark::Flags) & abi::kWrites, *each->getFunction())) {
+      replace(each, pointer);
+      changed = true;
+    }
+  }
+  for (CallInst* each : calls_to(module, CopyMark::kName)) changed |= release_copy(*each);
+  return changed;
+}
+
+}  // namespace
+
+std::optional<u64> size_of_object(const Value& value, const DataLayout& layout) {
+  if (const auto* local = dyn_cast<AllocaInst>(&value)) {
+    if (const std::optional<TypeSize> size = local->getAllocationSize(layout)) return size->getFixedValue();
+  } else if (const auto* argument = dyn_cast<Argument>(&value); argument && argument->hasByValAttr()) {
+    return layout.getTypeAllocSize(argument->getParamByValType());
+  } else if (const auto* global = dyn_cast<GlobalVariable>(&value)) {
+    if (global->isConstant() && global->hasInitializer() && !global->isExternallyInitialized()) {
+      return layout.getTypeAllocSize(global->getValueType());
+    }
+  }
+  return std::nullopt;
+}
+
+Instruction* access_of(CallInst& mark) { return mark.hasOneUse() ? cast<Instruction>(mark.user_back()) : nullptr; }
+
+void mark_accesses(Program& program) {
+  for (Function* function : definitions(program.module)) mark_all(*function);
+  release_safe_marks(program.module);
+  int round = 0;
+  do {
+    run_passes(program.module, "function(sroa,instsimplify,simplifycfg)");
+  } while (++round < kMostRounds && release_safe_marks(program.module));
+}
+
+void strip_marks(Module& module) {
+  for (const char* name : {AccessMark::kName, kViewIndex}) {
+    for (CallInst* each : calls_to(module, name)) replace(each, each->getArgOperand(0));
+  }
+  for (CallInst* each : calls_to(module, WrittenMark::kName)) each->eraseFromParent();
+  for (CallInst* each : calls_to(module, CopyMark::kName)) {
+    Builder builder(each);
+    replace(each, builder.CreateMemMove(each->getArgOperand(CopyMark::kTarget), Align(1),
+                                        each->getArgOperand(CopyMark::kSource), Align(1),
+                                        each->getArgOperand(CopyMark::Size)));
+  }
+  for (CallInst* each : calls_to(module, FillMark::kName)) {
+    Builder builder(each);
+    replace(each, builder.CreateMemSet(each->getArgOperand(FillMark::Pointer), each->getArgOperand(FillMark::Byte),
+                                       each->getArgOperand(FillMark::Size), Align(1)));
+  }
+}
+
+}  // namespace simcu::compiler

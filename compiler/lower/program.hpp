@@ -1,0 +1,93 @@
+// One file's device code on its way to the simulator, and the steps that take it there, in order.
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+
+#include <map>
+#include <tuple>
+
+#include "compiler/lower/ir.hpp"
+#include "sim/engine/kernel_abi.hpp"
+
+namespace simcu::compiler {
+
+namespace abi = sim::abi;
+using abi::u32;
+using abi::u64;
+
+/// An attribute of the C library functions that the simulator's libdevice calls.
+inline constexpr const char* kFromHostLibrary = "simcu-host-library";
+
+struct KernelInfo {
+  std::string name;
+  llvm::Function* function = nullptr;
+  u32 max_threads = 0;
+  std::vector<abi::Parameter> parameters;
+  std::vector<abi::SharedVariable> shared;
+  std::vector<abi::Site> sites;
+  u32 shared_span = 0;
+  u32 static_shared = 0;
+  bool synchronizes = false;
+};
+
+struct VariableInfo {
+  std::string name;
+  llvm::GlobalVariable* global = nullptr;
+  u64 size = 0;
+  std::vector<u64> pointer_offsets;
+  u32 frame = abi::kNoFrame;
+  u32 flags = 0;
+};
+
+class Program {
+ public:
+  explicit Program(llvm::Module& device_code) : module(device_code) {}
+
+  u32 string(llvm::StringRef text);
+  u32 frame(const llvm::DILocation* location);
+  /// Where a variable is declared, if the debug information says.
+  u32 frame(const llvm::GlobalVariable& variable);
+  /// Numbers a new site in the function that holds `where`. The common functions must come first.
+  u32 add_site(const llvm::Instruction& where, u32 flags, u64 alignment = 1);
+  [[nodiscard]] KernelInfo* kernel_of(const llvm::Function& function);
+  /// The functions that were not inlined into kernels, then the kernels.
+  [[nodiscard]] std::vector<llvm::Function*> functions_in_site_order();
+
+  llvm::Module& module;
+  std::vector<KernelInfo> kernels;
+  std::vector<VariableInfo> variables;
+  std::vector<abi::Site> common_sites;
+  std::vector<abi::Frame> frames;
+  std::string strings;
+
+ private:
+  u32 add_frame(const llvm::DIFile* file, llvm::StringRef function, u32 line, u32 caller);
+
+  llvm::StringMap<u32> string_offsets_;
+  std::map<std::tuple<u32, u32, u32, u32>, u32> frame_numbers_;
+  llvm::DenseMap<const llvm::DIFile*, u32> file_names_;
+};
+
+/// Finds the kernels and variables, drops unused code, and gives each kernel the signature of abi::RunThread.
+void retarget(Program& program);
+/// Gives conversions, divisions and shifts the results that they have on a GPU.
+void use_gpu_arithmetic(llvm::Function& function);
+void lower_atomics(llvm::Module& module);
+/// Lets a debugger see threadIdx and its kin, and shared and device variables, from each function.
+void declare_for_debugger(Program& program);
+/// Inlines nearly everything, and promotes simple locals to registers.
+void flatten(llvm::Module& module);
+/// Marks each access that may be outside a local, then breaks the locals up. See marks.hpp.
+void mark_accesses(Program& program);
+/// Fuses multiplications into additions, so that both images round alike.
+void fuse_multiply_adds(llvm::Function& function);
+/// Gives each variable that is in registers a place on the stack, where a debugger always finds it.
+void keep_variables_for_debugger(llvm::Function& function);
+void lay_out_variables(Program& program);
+/// Numbers the sites, binds intrinsics to `library`, and lets polling threads yield. Refuses what has no binding.
+void bind_to_engine(Program& program, const llvm::Module& library);
+/// Turn the marks into checks, or into nothing.
+void instrument(llvm::Module& module);
+void strip_marks(llvm::Module& module);
+
+}  // namespace simcu::compiler

@@ -1,0 +1,188 @@
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/AttributeMask.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include "compiler/lower/program.hpp"
+#include "compiler/managed.hpp"
+
+namespace simcu::compiler {
+
+using namespace llvm;
+
+namespace {
+
+constexpr u64 kMostParameterBytes = 32764;
+constexpr unsigned kConstantAddressSpace = 4;
+
+void find_kernels(Program& program) {
+  NamedMDNode* annotations = program.module.getNamedMetadata("nvvm.annotations");
+  if (!annotations) return;
+  for (const StringRef wanted : {"kernel", "maxntidx"}) {
+    for (const MDNode* node : annotations->operands()) {
+      auto* function = mdconst::dyn_extract_or_null<Function>(node->getOperand(0));
+      if (!function || function->isDeclaration() || cast<MDString>(node->getOperand(1))->getString() != wanted)
+        continue;
+      if (wanted == "kernel") {
+        KernelInfo& kernel = program.kernels.emplace_back();
+        kernel.name = function->getName().str();
+        kernel.function = function;
+      } else if (KernelInfo* kernel = program.kernel_of(*function)) {
+        kernel->max_threads = static_cast<u32>(mdconst::extract<ConstantInt>(node->getOperand(2))->getZExtValue());
+      }
+    }
+  }
+  annotations->eraseFromParent();
+}
+
+/// Those that the host can name, and which so stay even if no kernel uses them.
+void find_named_variables(Program& program) {
+  const std::vector<GlobalVariable*> managed = managed_variables(program.module);
+  for (GlobalVariable& global : program.module.globals()) {
+    if (global.isDeclaration() || !global.isExternallyInitialized()) continue;
+    VariableInfo& variable = program.variables.emplace_back();
+    variable.global = &global;
+    if (global.getAddressSpace() == kConstantAddressSpace) variable.flags |= abi::kConstantSpace;
+    if (is_contained(managed, &global)) variable.flags |= abi::kManaged;
+  }
+}
+
+void drop_unused_code(Program& program) {
+  Module& module = program.module;
+  for (const char* name : {"llvm.global.annotations", "llvm.compiler.used", "llvm.used"}) {
+    if (GlobalVariable* list = module.getNamedGlobal(name)) list->eraseFromParent();
+  }
+  for (GlobalObject& object : module.global_objects()) {
+    object.setComdat(nullptr);
+    const auto* function = dyn_cast<Function>(&object);
+    const auto* global = dyn_cast<GlobalVariable>(&object);
+    if (object.isDeclaration()) continue;
+    const bool is_root = function ? program.kernel_of(*function) != nullptr : global->isExternallyInitialized();
+    object.setVisibility(GlobalValue::DefaultVisibility);
+    object.setLinkage(is_root ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
+  }
+  for (GlobalAlias& alias : make_early_inc_range(module.aliases())) {
+    alias.replaceAllUsesWith(alias.getAliasee());
+    alias.eraseFromParent();
+  }
+  run_passes(module, "globaldce");
+}
+
+/// The kernel's body, in a function that reads the arguments from a buffer.
+Function* with_packed_parameters(KernelInfo& kernel) {
+  Function& old = *kernel.function;
+  if (!old.use_empty()) {
+    throw CompileError("device code refers to kernel " + demangle(kernel.name) +
+                       ": dynamic parallelism is not supported");
+  }
+  const DataLayout& layout = old.getParent()->getDataLayout();
+  Builder builder(old.getContext());
+  Function* packed = Function::Create(FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
+                                      GlobalValue::ExternalLinkage, "", old.getParent());
+  packed->addFnAttrs(AttrBuilder(old.getContext(), old.getAttributes().getFnAttrs()));
+  packed->addFnAttr("simcu-kernel");
+  packed->takeName(&old);
+  packed->setSubprogram(old.getSubprogram());
+  packed->splice(packed->begin(), &old);
+  move_to_entry(builder, *packed);
+
+  u64 end = 0;
+  for (Argument& argument : old.args()) {
+    Type* type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
+    const Align alignment =
+        argument.hasByValAttr() ? argument.getParamAlign().valueOrOne() : layout.getABITypeAlign(type);
+    const u64 offset = alignTo(end, alignment);
+    const u64 size = layout.getTypeAllocSize(type);
+    end = offset + size;
+    kernel.parameters.push_back({static_cast<u32>(offset), static_cast<u32>(size)});
+    Value* source = builder.CreateConstGEP1_64(builder.getInt8Ty(), packed->getArg(0), offset);
+    if (argument.hasByValAttr()) {
+      AllocaInst* copy = new_local(*packed, type, alignment);
+      copy->setName(argument.getName());
+      builder.CreateMemCpy(copy, alignment, source, Align(1), size);
+      argument.replaceAllUsesWith(copy);
+    } else {
+      argument.replaceAllUsesWith(builder.CreateAlignedLoad(type, source, Align(1)));
+    }
+  }
+  if (end > kMostParameterBytes) {
+    throw CompileError("the parameters of kernel " + demangle(kernel.name) + " take " + std::to_string(end) +
+                       " bytes; the limit is " + std::to_string(kMostParameterBytes));
+  }
+  old.eraseFromParent();
+  return packed;
+}
+
+/// CUDA's own functions count as part of the line that calls them.
+bool is_in_cuda_header(const Function& function) {
+  if (!function.getSubprogram()) return false;
+  const std::string path = path_of(function.getSubprogram()->getFile());
+  return StringRef(path).contains("/include/simcu-cuda/") || StringRef(path).contains("/lib/clang/");
+}
+
+// A faulty kernel breaks these promises, and must still reach its check. And `noalias` would let an access
+// move across a barrier.
+void drop_promises(Function& function) {
+  AttributeMask promises;
+  for (const auto kind : {Attribute::NoAlias, Attribute::NonNull, Attribute::Dereferenceable, Attribute::NoUndef}) {
+    promises.addAttribute(kind);
+  }
+  auto drop_from = [&](auto& holder) {
+    holder.removeRetAttrs(promises);
+    for (unsigned i = 0; i < holder.arg_size(); ++i) {
+      holder.removeParamAttrs(i, promises);
+      if (!holder.getAttributes().hasParamAttr(i, Attribute::ByVal)) holder.removeParamAttr(i, Attribute::Alignment);
+    }
+    holder.removeRetAttr(Attribute::Alignment);
+  };
+  drop_from(function);
+  for (Instruction& instruction : instructions(function)) {
+    if (auto* each = dyn_cast<CallInst>(&instruction); each && !isa<IntrinsicInst>(each)) drop_from(*each);
+    if (auto* element = dyn_cast<GetElementPtrInst>(&instruction)) element->setNoWrapFlags(GEPNoWrapFlags::none());
+    for (const unsigned kind : {LLVMContext::MD_range, LLVMContext::MD_noundef, LLVMContext::MD_invariant_load}) {
+      instruction.setMetadata(kind, nullptr);
+    }
+  }
+}
+
+void lower_traps(Function& function) {
+  for (CallInst* each : all_in<CallInst>(function)) {
+    const auto* assembly = dyn_cast<InlineAsm>(each->getCalledOperand());
+    const StringRef text = assembly ? StringRef(assembly->getAsmString()).trim("; \t\n") : "";
+    if (each->getIntrinsicID() != Intrinsic::trap && text != "trap" && text != "brkpt") continue;
+    Builder builder(each);
+    replace(each, call(builder, "trap", builder.getVoidTy(), {}));
+  }
+}
+
+}  // namespace
+
+void retarget(Program& program) {
+  Module& module = program.module;
+  find_kernels(program);
+  find_named_variables(program);
+  // These have no storage: they are only ever the `this` of an empty class.
+  for (const char* name : {"threadIdx", "blockIdx", "blockDim", "gridDim"}) {
+    if (GlobalVariable* builtin = module.getNamedGlobal(name)) {
+      builtin->replaceAllUsesWith(ConstantPointerNull::get(builtin->getType()));
+      builtin->eraseFromParent();
+    }
+  }
+  if (Function* pure = module.getFunction("__cxa_pure_virtual"); pure && pure->isDeclaration()) {
+    Builder builder(BasicBlock::Create(module.getContext(), "", pure));
+    builder.CreateIntrinsic(Intrinsic::trap, {}, {});
+    builder.CreateRetVoid();
+  }
+  drop_unused_code(program);
+  for (KernelInfo& kernel : program.kernels) kernel.function = with_packed_parameters(kernel);
+  for (Function* function : definitions(module)) {
+    for (const char* attribute : {"target-cpu", "target-features", "frame-pointer"}) function->removeFnAttr(attribute);
+    function->setUWTableKind(UWTableKind::Default);
+    if (is_in_cuda_header(*function)) stripDebugInfo(*function);
+    drop_promises(*function);
+    lower_traps(*function);
+  }
+}
+
+}  // namespace simcu::compiler

@@ -1,0 +1,183 @@
+// Shared and device variables. Code reaches both through the running block, which holds their addresses.
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/ReplaceConstant.h>
+
+#include "compiler/lower/program.hpp"
+
+namespace simcu::compiler {
+
+using namespace llvm;
+
+namespace {
+
+constexpr unsigned kSharedAddressSpace = 3;
+constexpr u64 kMostStaticShared = 49152;
+constexpr u64 kMostConstant = 65536;
+// With a gap, a pointer just past one variable is not taken for one into the next.
+constexpr u64 kSharedGap = 16;
+
+using Globals = SetVector<GlobalVariable*>;
+
+u64 size_of(const GlobalVariable& global) {
+  return global.getParent()->getDataLayout().getTypeAllocSize(global.getValueType());
+}
+
+/// "f(int*)::tile" gives "tile".
+std::string short_name(const GlobalVariable& global) {
+  const std::string name = demangle(global.getName());
+  const std::size_t scope = name.rfind("::");
+  return scope == std::string::npos ? name : name.substr(scope + 2);
+}
+
+Globals shared_used_by(Function& function) {
+  Globals used;
+  for (Instruction& instruction : instructions(function)) {
+    for (Value* operand : instruction.operand_values()) {
+      auto* global = dyn_cast<GlobalVariable>(operand);
+      if (global && global->getAddressSpace() == kSharedAddressSpace && !global->isDeclaration()) used.insert(global);
+    }
+  }
+  return used;
+}
+
+/// An indirect call is taken to reach every function whose address is taken.
+SetVector<Function*> reachable_from(Function& kernel) {
+  SetVector<Function*> reached;
+  reached.insert(&kernel);
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    for (CallInst* each : all_in<CallInst>(*reached[i])) {
+      if (!is_user_call(each)) continue;
+      for (Function* function : definitions(*kernel.getParent())) {
+        if (each->getCalledFunction() ? function == each->getCalledFunction() : function->hasAddressTaken())
+          reached.insert(function);
+      }
+    }
+  }
+  return reached;
+}
+
+/// Makes the uses of `global` in `function` take their address from a call.
+void redirect(GlobalVariable& global, Function& function, StringRef helper, ArrayRef<u32> numbers) {
+  auto is_here = [&](const Use& use) {
+    const auto* user = dyn_cast<Instruction>(use.getUser());
+    return user && user->getFunction() == &function;
+  };
+  if (none_of(global.uses(), is_here)) return;
+  Builder builder(function.getContext());
+  move_to_entry(builder, function);
+  SmallVector<Value*> arguments;
+  for (const u32 number : numbers) arguments.push_back(builder.getInt32(number));
+  global.replaceUsesWithIf(
+      builder.CreateAddrSpaceCast(call(builder, helper, builder.getPtrTy(), arguments), global.getType()), is_here);
+}
+
+void lay_out_shared(Program& program) {
+  // Functions that several kernels may call need one layout, so their variables come first in each kernel's.
+  Globals common;
+  for (Function* function : definitions(program.module)) {
+    if (!program.kernel_of(*function)) common.set_union(shared_used_by(*function));
+  }
+  std::vector<std::pair<KernelInfo*, Globals>> layouts;
+  for (KernelInfo& kernel : program.kernels) {
+    Globals reached;
+    for (Function* function : reachable_from(*kernel.function)) reached.set_union(shared_used_by(*function));
+    u64 bytes = 0;
+    for (const GlobalVariable* global : reached)
+      bytes = alignTo(bytes, global->getAlign().valueOrOne()) + size_of(*global);
+    if (bytes > kMostStaticShared) {
+      throw CompileError("kernel " + demangle(kernel.name) + " has " + std::to_string(bytes) +
+                         " bytes of static shared memory; the limit is " + std::to_string(kMostStaticShared));
+    }
+    kernel.static_shared = static_cast<u32>(bytes);
+    layouts.emplace_back(&kernel, common).second.set_union(reached);
+  }
+  for (auto& [kernel, globals] : layouts) {
+    u64 end = 0;
+    for (GlobalVariable* global : globals) {
+      const auto index = static_cast<u32>(kernel->shared.size());
+      const auto offset =
+          static_cast<u32>(alignTo(end + kSharedGap, std::max(global->getAlign().valueOrOne(), Align(kSharedGap))));
+      end = offset + size_of(*global);
+      kernel->shared.push_back(
+          {program.string(short_name(*global)), program.frame(*global), offset, static_cast<u32>(size_of(*global))});
+      for (Function* function : definitions(program.module)) {
+        if (function == kernel->function || !program.kernel_of(*function))
+          redirect(*global, *function, "fixed_shared_address", {index, offset});
+      }
+    }
+    kernel->shared_span = static_cast<u32>(end + kSharedGap);
+  }
+  for (GlobalVariable& global : make_early_inc_range(program.module.globals())) {
+    if (global.getAddressSpace() != kSharedAddressSpace) continue;
+    for (Function* function : definitions(program.module))
+      redirect(global, *function, "fixed_dynamic_shared_address", {});
+    global.replaceAllUsesWith(PoisonValue::get(global.getType()));
+    global.eraseFromParent();
+  }
+}
+
+bool moves_at_load(const GlobalVariable& global) { return !global.isConstant() || global.isExternallyInitialized(); }
+
+void find_moving_pointers(const Constant& value, u64 offset, const DataLayout& layout, std::vector<u64>& offsets) {
+  if (value.getType()->isPointerTy()) {
+    APInt ignored(64, 0);
+    const auto* target = dyn_cast<GlobalVariable>(value.stripAndAccumulateConstantOffsets(layout, ignored, true));
+    if (target && moves_at_load(*target)) offsets.push_back(offset);
+  } else if (isa<ConstantStruct, ConstantArray>(value)) {
+    for (unsigned i = 0; i < value.getNumOperands(); ++i) {
+      const auto& member = *cast<Constant>(value.getOperand(i));
+      const u64 at = isa<ConstantStruct>(value)
+                         ? layout.getStructLayout(cast<StructType>(value.getType()))->getElementOffset(i)
+                         : i * layout.getTypeAllocSize(member.getType());
+      find_moving_pointers(member, offset + at, layout, offsets);
+    }
+  }
+}
+
+void lay_out_device_variables(Program& program) {
+  SmallPtrSet<const GlobalVariable*, 16> named;
+  for (const VariableInfo& variable : program.variables) named.insert(variable.global);
+  for (GlobalVariable& global : program.module.globals()) {
+    if (global.isDeclaration()) {
+      throw CompileError("device variable " + demangle(global.getName()) +
+                         " is not defined in this file: separate compilation (-rdc) is not supported");
+    }
+    if (!named.contains(&global)) program.variables.emplace_back().global = &global;
+  }
+  u64 constant_bytes = 0;
+  for (u32 index = 0; index < program.variables.size(); ++index) {
+    VariableInfo& variable = program.variables[index];
+    GlobalVariable& global = *variable.global;
+    variable.name = global.getName().str();
+    variable.size = size_of(global);
+    variable.frame = program.frame(global);
+    global.eraseMetadata(LLVMContext::MD_dbg);
+    if (isa<UndefValue>(global.getInitializer())) global.setInitializer(Constant::getNullValue(global.getValueType()));
+    find_moving_pointers(*global.getInitializer(), 0, program.module.getDataLayout(), variable.pointer_offsets);
+    if (variable.flags & abi::kConstantSpace) constant_bytes += variable.size;
+    if (moves_at_load(global) || !variable.pointer_offsets.empty()) {
+      for (Function* function : definitions(program.module))
+        redirect(global, *function, "fixed_variable_address", {index});
+    } else {
+      variable.flags |= abi::kInPlace;
+    }
+  }
+  if (constant_bytes > kMostConstant) {
+    throw CompileError("the file has " + std::to_string(constant_bytes) + " bytes of __constant__ data; the limit is " +
+                       std::to_string(kMostConstant));
+  }
+}
+
+}  // namespace
+
+void lay_out_variables(Program& program) {
+  run_passes(program.module, "globaldce");
+  SmallVector<Constant*> globals;
+  for (GlobalVariable& global : program.module.globals()) globals.push_back(&global);
+  convertUsersOfConstantsToInstructions(globals);
+  lay_out_shared(program);
+  lay_out_device_variables(program);
+}
+
+}  // namespace simcu::compiler

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <driver_types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// They succeed and do nothing: SIMCU_TRACE covers a whole run.
+cudaError_t cudaProfilerStart(void);
+cudaError_t cudaProfilerStop(void);
+
+#ifdef __cplusplus
+}
+#endif

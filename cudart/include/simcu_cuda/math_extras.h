@@ -1,0 +1,57 @@
+// What CUDA adds to <math.h> beyond Clang's own device headers.
+#pragma once
+
+// Clang's headers have the device's min and max of two ints.
+static __host__ inline int min(int a, int b) { return a < b ? a : b; }
+static __host__ inline int max(int a, int b) { return a < b ? b : a; }
+
+#define SIMCU_BOTH static __host__ __device__ __forceinline__
+#define SIMCU_INTEGER_MIN_MAX(Result, A, B)                                                           \
+  SIMCU_BOTH Result min(A a, B b) { return static_cast<Result>(a) < static_cast<Result>(b) ? a : b; } \
+  SIMCU_BOTH Result max(A a, B b) { return static_cast<Result>(a) < static_cast<Result>(b) ? b : a; }
+#define SIMCU_UNSIGNED_MIN_MAX(Signed)                                     \
+  SIMCU_INTEGER_MIN_MAX(unsigned Signed, unsigned Signed, unsigned Signed) \
+  SIMCU_INTEGER_MIN_MAX(unsigned Signed, Signed, unsigned Signed)          \
+  SIMCU_INTEGER_MIN_MAX(unsigned Signed, unsigned Signed, Signed)
+#define SIMCU_FLOAT_MIN_MAX(Result, A, B, suffix)                                                          \
+  SIMCU_BOTH Result min(A a, B b) { return fmin##suffix(static_cast<Result>(a), static_cast<Result>(b)); } \
+  SIMCU_BOTH Result max(A a, B b) { return fmax##suffix(static_cast<Result>(a), static_cast<Result>(b)); }
+
+SIMCU_INTEGER_MIN_MAX(long, long, long)
+SIMCU_INTEGER_MIN_MAX(long long, long long, long long)
+SIMCU_UNSIGNED_MIN_MAX(int)
+SIMCU_UNSIGNED_MIN_MAX(long)
+SIMCU_UNSIGNED_MIN_MAX(long long)
+SIMCU_FLOAT_MIN_MAX(float, float, float, f)
+SIMCU_FLOAT_MIN_MAX(double, double, double, )
+SIMCU_FLOAT_MIN_MAX(double, float, double, )
+SIMCU_FLOAT_MIN_MAX(double, double, float, )
+
+static __host__ inline float rsqrtf(float x) { return 1.0F / sqrtf(x); }
+static __host__ inline double rsqrt(double x) { return 1.0 / sqrt(x); }
+SIMCU_BOTH float rsqrt(float x) { return rsqrtf(x); }
+
+#undef SIMCU_FLOAT_MIN_MAX
+#undef SIMCU_UNSIGNED_MIN_MAX
+#undef SIMCU_INTEGER_MIN_MAX
+#undef SIMCU_BOTH
+
+static __device__ __forceinline__ void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
+
+template <class T>
+static __device__ __forceinline__ T __ldg(const T* address) {
+  return *address;
+}
+
+static __device__ __forceinline__ unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
+  return (static_cast<unsigned long long>(high) << 32 | low) << min(shift, 32U) >> 32;
+}
+static __device__ __forceinline__ unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
+  return (static_cast<unsigned long long>(high) << 32 | low) >> min(shift, 32U);
+}
+static __device__ __forceinline__ unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
+  return __funnelshift_lc(low, high, shift & 31);
+}
+static __device__ __forceinline__ unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
+  return __funnelshift_rc(low, high, shift & 31);
+}

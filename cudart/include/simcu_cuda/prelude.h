@@ -1,0 +1,44 @@
+// simcu-nvcc includes this before each CUDA file: everything that nvcc makes visible without an #include.
+// Device functions stand on NVVM intrinsics and libdevice, so the simulator and a GPU get the same code.
+#pragma once
+#pragma clang system_header
+
+// The order matters: device overloads must be declared before the C++ library sees the names.
+// clang-format off
+#include <host_defines.h>
+#include <__clang_cuda_math_forward_declares.h>
+
+#include <climits>
+#include <cmath>
+#include <cstdlib>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <cuda_runtime.h>
+#include <simcu_cuda/builtin_variables.h>
+
+// Clang's headers want to know the toolkit's version, which programs learn only from <cuda.h>.
+#define CUDA_VERSION CUDART_VERSION
+#include <__clang_cuda_libdevice_declares.h>
+#include <__clang_cuda_device_functions.h>
+#include <__clang_cuda_math.h>
+#include <simcu_cuda/c_library.h>
+#include <__clang_cuda_cmath.h>
+#include <__clang_cuda_complex_builtins.h>
+#undef CUDA_VERSION
+
+#include <simcu_cuda/atomics.h>
+#include <simcu_cuda/math_extras.h>
+#include <simcu_cuda/warp.h>
+
+#include <assert.h>
+#include <new>
+// clang-format on
+
+// Returns `element`. The checked image makes an access through it a finding if `index` is outside `length`.
+extern "C" __device__ void* __simcu_view_index(const void* element, long index, long length, int axis) noexcept;
+
+extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0, void* stream = nullptr);

@@ -1,0 +1,51 @@
+#include <simcu/launch.hpp>
+
+#include "api/src/launch.hpp"
+#include "api/src/registry.hpp"
+#include "cudart/src/call.hpp"
+
+using namespace simcu;
+using namespace simcu::cudart;
+
+namespace {
+
+detail::Handle find(const void* kernel) { return detail::find_kernel({kernel}, current_device()).handle; }
+
+}  // namespace
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                             cudaStream_t stream) {
+  auto launch = [&] { detail::launch_kernel({kernel}, {grid, block, shared_bytes}, id_of(stream), arguments); };
+  return call(__func__, launch, FindingKind::InvalidLaunch);
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+  return call(__func__, [&] {
+    const detail::KernelAttributes known = backend().kernel_attributes(current_device(), find(kernel));
+    cudaFuncAttributes& out = result(attributes);
+    out.sharedSizeBytes = static_cast<size_t>(known.static_shared);
+    out.maxThreadsPerBlock = known.max_threads_per_block;
+    out.numRegs = known.registers;
+    out.ptxVersion = out.binaryVersion = known.architecture;
+    out.maxDynamicSharedSizeBytes = known.max_dynamic_shared;
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  return call(__func__, [&] {
+    find(kernel);
+    // The carve-out is a hint, which a driver too may ignore.
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout && value >= -1 && value <= 100) return;
+    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize || value < 0) {
+      throw ValueError(concat("attribute ", static_cast<int>(attribute), " cannot be ", value));
+    }
+    detail::allow_dynamic_shared({kernel}, static_cast<size_t>(value));
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
+  return call(__func__, [&] {
+    find(kernel);
+    require_flags(preference, cudaFuncCachePreferEqual);
+  });
+}

@@ -1,0 +1,115 @@
+#include "cudart/src/call.hpp"
+
+using namespace simcu;
+using namespace simcu::cudart;
+using detail::MemoryKind;
+
+namespace {
+
+constexpr size_t kPitchAlignment = 512;
+
+void allocate(void** memory, size_t bytes, MemoryKind kind) {
+  result(memory) = nullptr;
+  detail::Backend& owner = backend();
+  if (bytes != 0) *memory = owner.allocate(current_device(), bytes, kind);
+}
+
+void free_memory(void* memory, MemoryKind kind) {
+  detail::Backend& owner = backend();
+  if (memory) owner.free(current_device(), memory, kind);
+}
+
+}  // namespace
+
+cudaError_t cudaMalloc(void** memory, size_t bytes) {
+  return call(__func__, [&] { allocate(memory, bytes, MemoryKind::Device); });
+}
+
+cudaError_t cudaMallocPitch(void** memory, size_t* pitch, size_t width, size_t height) {
+  return call(__func__, [&] {
+    size_t padded = 0;
+    size_t bytes = 0;
+    if (__builtin_add_overflow(width, -width % kPitchAlignment, &padded) ||
+        __builtin_mul_overflow(padded, height, &bytes)) {
+      throw OutOfMemory(concat("the size of ", height, " rows of ", width, " bytes overflows"));
+    }
+    result(pitch) = padded;
+    allocate(memory, bytes, MemoryKind::Device);
+  });
+}
+
+cudaError_t cudaMallocManaged(void** memory, size_t bytes, unsigned int flags) {
+  return call(__func__, [&] {
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost) throw ValueError(concat("unknown flags ", flags));
+    allocate(memory, bytes, MemoryKind::Managed);
+  });
+}
+
+cudaError_t cudaMallocAsync(void** memory, size_t bytes, cudaStream_t stream) {
+  return call(__func__, [&] {
+    result(memory) = nullptr;
+    if (bytes != 0) *memory = backend().allocate_async(bytes, id_of(stream));
+  });
+}
+
+cudaError_t cudaMallocHost(void** memory, size_t bytes) { return cudaHostAlloc(memory, bytes, 0); }
+
+cudaError_t cudaHostAlloc(void** memory, size_t bytes, unsigned int flags) {
+  return call(__func__, [&] {
+    require_flags(flags, cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined);
+    allocate(memory, bytes, MemoryKind::Pinned);
+  });
+}
+
+cudaError_t cudaFree(void* memory) {
+  return call(__func__, [&] { free_memory(memory, MemoryKind::Device); });
+}
+
+cudaError_t cudaFreeHost(void* memory) {
+  return call(__func__, [&] { free_memory(memory, MemoryKind::Pinned); });
+}
+
+cudaError_t cudaFreeAsync(void* memory, cudaStream_t stream) {
+  return call(__func__, [&] {
+    if (memory) backend().free_async(memory, id_of(stream));
+  });
+}
+
+cudaError_t cudaHostRegister(void* memory, size_t bytes, unsigned int flags) {
+  return call(__func__, [&] {
+    require_flags(flags, cudaHostRegisterPortable | cudaHostRegisterMapped);
+    if (!memory || bytes == 0) throw ValueError("there is nothing to register");
+    backend().register_host(current_device(), memory, bytes);
+  });
+}
+
+cudaError_t cudaHostUnregister(void* memory) {
+  return call(__func__, [&] { backend().unregister_host(current_device(), memory); });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned int flags) {
+  return call(__func__, [&] {
+    require_flags(flags, 0);
+    const detail::PointerInfo info = backend().pointer_info(current_device(), on_host);
+    if (info.kind != MemoryKind::Pinned) throw ValueError(concat(on_host, " is not in pinned memory"));
+    result(on_device) = info.device_pointer;
+  });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  return call(__func__, [&] {
+    const detail::PointerInfo info = backend().pointer_info(current_device(), pointer);
+    static_assert(static_cast<int>(MemoryKind::Managed) == cudaMemoryTypeManaged);
+    result(attributes) = {static_cast<cudaMemoryType>(info.kind),
+                          info.kind == MemoryKind::Pageable ? cudaInvalidDeviceId : info.device, info.device_pointer,
+                          info.kind == MemoryKind::Device ? nullptr : const_cast<void*>(pointer)};
+  });
+}
+
+cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
+  return call(__func__, [&] {
+    const MemoryInfo info = memory_info();
+    if (free_bytes) *free_bytes = info.free;
+    if (total_bytes) *total_bytes = info.total;
+  });
+}
