@@ -1,0 +1,45 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def prefix():
+    return Path(os.environ["SIMCU_PREFIX"])
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Runs a command with none of the caller's SIMCU_* variables, and with those given."""
+
+    def run_command(*command, cwd=None, timeout=300, **variables):
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("SIMCU_")}
+        return subprocess.run(
+            command,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            cwd=cwd,
+            timeout=timeout,
+            env={**inherited, **{name: str(value) for name, value in variables.items()}},
+        )
+
+    return run_command
+
+
+@pytest.fixture(scope="session")
+def build(prefix, run, tmp_path_factory):
+    """Compiles CUDA source, given as text or as a path, for the simulator. Returns the program."""
+
+    def build_program(source, *flags):
+        folder = tmp_path_factory.mktemp("program")
+        if isinstance(source, str):
+            (folder / "program.cu").write_text(source)
+            source = folder / "program.cu"
+        done = run(prefix / "bin/simcu-nvcc", "--backends=sim", *flags, source, "-o", folder / "program")
+        assert done.returncode == 0, done.stderr
+        return folder / "program"
+
+    return build_program
