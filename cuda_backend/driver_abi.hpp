@@ -1,0 +1,115 @@
+// The part of the driver's binary interface that the backend uses, declared here so that it builds with no Toolkit.
+// tests/cuda_backend/abi.cpp holds it against cuda.h.
+#pragma once
+
+#include <cstddef>
+
+namespace simcu::cuda {
+
+using Result = int;
+using Address = unsigned long long;
+using Context = struct OpaqueContext*;
+using StreamCallback = void (*)(void* stream, Result status, void* data);
+
+// The driver numbers most results as ErrorCode does. These are the ones that the backend acts on.
+inline constexpr Result kSuccess = 0;
+inline constexpr Result kInvalidValue = 1;
+inline constexpr Result kOutOfMemory = 2;
+inline constexpr Result kDeinitialized = 4;
+inline constexpr Result kStubLibrary = 34;
+inline constexpr Result kNoDevice = 100;
+inline constexpr Result kInvalidImage = 200;
+inline constexpr Result kNoBinaryForGpu = 209;
+inline constexpr Result kInvalidPtx = 218;
+inline constexpr Result kNoPtxCompiler = 221;
+inline constexpr Result kUnsupportedPtxVersion = 222;
+inline constexpr Result kInvalidHandle = 400;
+inline constexpr Result kNotFound = 500;
+inline constexpr Result kNotReady = 600;
+
+inline constexpr unsigned kStreamNonBlocking = 1;
+inline constexpr unsigned kEventNoTiming = 2;
+inline constexpr unsigned kAttachGlobal = 1;
+/// For allocating and for registering host memory: every context can use it, and so can kernels.
+inline constexpr unsigned kPortableAndMapped = 3;
+
+enum MemoryType : int { kHostMemory = 1, kDeviceMemory = 2, kUnifiedMemory = 4 };
+enum PointerAttribute : int { kMemoryType = 2, kDevicePointer = 3, kIsManaged = 8, kDeviceOrdinal = 9 };
+enum FunctionAttribute : int {
+  kMaxThreads = 0,
+  kStaticShared = 1,
+  kRegisters = 4,
+  kBinaryVersion = 6,
+  kMaxDynamicShared = 8,
+};
+
+struct CopySide {
+  std::size_t x = 0;
+  std::size_t y = 0;
+  MemoryType type = kUnifiedMemory;
+  const void* host = nullptr;
+  Address device = 0;
+  void* array = nullptr;
+  std::size_t pitch = 0;
+};
+
+struct Copy2D {
+  CopySide source;
+  CopySide target;
+  std::size_t width = 0;
+  std::size_t rows = 0;
+};
+
+// CALL(member, symbol, parameters...). The suffixes matter: without one, a name gives a call with 32-bit sizes.
+#define SIMCU_DRIVER_CALLS(CALL)                                                                                   \
+  CALL(init, cuInit, unsigned)                                                                                     \
+  CALL(error_name, cuGetErrorName, Result, const char**)                                                           \
+  CALL(error_text, cuGetErrorString, Result, const char**)                                                         \
+  CALL(device_count, cuDeviceGetCount, int*)                                                                       \
+  CALL(device_at, cuDeviceGet, int*, int)                                                                          \
+  CALL(device_name, cuDeviceGetName, char*, int, int)                                                              \
+  CALL(device_attribute, cuDeviceGetAttribute, int*, int, int)                                                     \
+  CALL(device_memory, cuDeviceTotalMem_v2, std::size_t*, int)                                                      \
+  CALL(retain_context, cuDevicePrimaryCtxRetain, Context*, int)                                                    \
+  CALL(release_context, cuDevicePrimaryCtxRelease_v2, int)                                                         \
+  CALL(reset_context, cuDevicePrimaryCtxReset_v2, int)                                                             \
+  CALL(push_context, cuCtxPushCurrent_v2, Context)                                                                 \
+  CALL(pop_context, cuCtxPopCurrent_v2, Context*)                                                                  \
+  CALL(synchronize_context, cuCtxSynchronize, void)                                                                \
+  CALL(memory_info, cuMemGetInfo_v2, std::size_t*, std::size_t*)                                                   \
+  CALL(allocate, cuMemAlloc_v2, Address*, std::size_t)                                                             \
+  CALL(allocate_managed, cuMemAllocManaged, Address*, std::size_t, unsigned)                                       \
+  CALL(allocate_async, cuMemAllocAsync, Address*, std::size_t, void*)                                              \
+  CALL(allocate_pinned, cuMemHostAlloc, void**, std::size_t, unsigned)                                             \
+  CALL(free, cuMemFree_v2, Address)                                                                                \
+  CALL(free_async, cuMemFreeAsync, Address, void*)                                                                 \
+  CALL(free_pinned, cuMemFreeHost, void*)                                                                          \
+  CALL(register_host, cuMemHostRegister_v2, void*, std::size_t, unsigned)                                          \
+  CALL(unregister_host, cuMemHostUnregister, void*)                                                                \
+  CALL(pointer_attributes, cuPointerGetAttributes, unsigned, PointerAttribute*, void**, Address)                   \
+  CALL(copy, cuMemcpyAsync, Address, Address, std::size_t, void*)                                                  \
+  CALL(copy_rows, cuMemcpy2DAsync_v2, const Copy2D*, void*)                                                        \
+  CALL(fill, cuMemsetD8Async, Address, unsigned char, std::size_t, void*)                                          \
+  CALL(fill_rows, cuMemsetD2D8Async, Address, std::size_t, unsigned char, std::size_t, std::size_t, void*)         \
+  CALL(create_stream, cuStreamCreate, void**, unsigned)                                                            \
+  CALL(destroy_stream, cuStreamDestroy_v2, void*)                                                                  \
+  CALL(synchronize_stream, cuStreamSynchronize, void*)                                                             \
+  CALL(query_stream, cuStreamQuery, void*)                                                                         \
+  CALL(wait_event, cuStreamWaitEvent, void*, void*, unsigned)                                                      \
+  CALL(add_callback, cuStreamAddCallback, void*, StreamCallback, void*, unsigned)                                  \
+  CALL(create_event, cuEventCreate, void**, unsigned)                                                              \
+  CALL(destroy_event, cuEventDestroy_v2, void*)                                                                    \
+  CALL(record_event, cuEventRecord, void*, void*)                                                                  \
+  CALL(synchronize_event, cuEventSynchronize, void*)                                                               \
+  CALL(query_event, cuEventQuery, void*)                                                                           \
+  CALL(elapsed_time, cuEventElapsedTime, float*, void*, void*)                                                     \
+  CALL(load_module, cuModuleLoadData, void**, const void*)                                                         \
+  CALL(unload_module, cuModuleUnload, void*)                                                                       \
+  CALL(find_function, cuModuleGetFunction, void**, void*, const char*)                                             \
+  CALL(find_global, cuModuleGetGlobal_v2, Address*, std::size_t*, void*, const char*)                              \
+  CALL(function_attribute, cuFuncGetAttribute, int*, FunctionAttribute, void*)                                     \
+  CALL(set_function_attribute, cuFuncSetAttribute, void*, FunctionAttribute, int)                                  \
+  CALL(launch, cuLaunchKernel, void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void*, \
+       void**, void**)
+
+}  // namespace simcu::cuda
