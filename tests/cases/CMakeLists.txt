@@ -1,0 +1,1 @@
+simcu_add_pytest(cases test_cases.py)
