@@ -128,8 +128,9 @@ const Origin* passed_origin(u32 slot, const void* pointer) {
 void set_local_origin(Origin* origin, const void* base, u64 size, const char* name) {
   *origin = {reinterpret_cast<u64>(base), size, name, Space::Local};
 }
-const Origin* indexed_origin(const Origin* origin, long index, long length, int axis) {
-  return static_cast<u64>(index) < static_cast<u64>(length) ? origin : simcu_bad_index(index, length, axis);
+const Origin* indexed_origin(const Origin* origin, const void* element, long index, long length, int axis) {
+  return static_cast<u64>(index) < static_cast<u64>(length) ? origin
+                                                            : simcu_bad_index(origin, element, index, length, axis);
 }
 /// For an origin that is known to need no check but that of its bounds.
 void* access_within(const Origin* origin, void* address, u32 site, u64 size, const void* base, u64 extent,

@@ -74,7 +74,7 @@ Value* Origins::of_call(Builder& builder, CallInst* made) {
   Type* pointer = builder.getPtrTy();
   if (indexed)
     return call(builder, "indexed_origin", pointer,
-                {indexed, made->getArgOperand(1), made->getArgOperand(2), made->getArgOperand(3)});
+                {indexed, made, made->getArgOperand(1), made->getArgOperand(2), made->getArgOperand(3)});
   if (name == "fixed_shared_address") return call(builder, "fixed_shared_origin", pointer, {made->getArgOperand(0)});
   if (name == "fixed_dynamic_shared_address") return call(builder, "fixed_dynamic_shared_origin", pointer, {});
   if (is_user_call(made)) return call(builder, "passed_origin", pointer, {builder.getInt32(0), made});

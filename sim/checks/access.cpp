@@ -178,9 +178,12 @@ const Origin* simcu_origin_of(const void* pointer) {
   return checks_of(thread.owner()).origin_of(thread, reinterpret_cast<std::uintptr_t>(pointer));
 }
 
-const Origin* simcu_bad_index(long index, long length, int axis) {
+const Origin* simcu_bad_index(const Origin* origin, const void* element, long index, long length, int axis) {
   const sim::Thread& thread = current_thread();
-  return checks_of(thread.owner()).bad_index(thread, index, length, axis);
+  if (origin->space == Space::BadIndex) return origin;
+  return checks_of(thread.owner())
+      .keep(thread,
+            {{0, 0, nullptr, Space::BadIndex}, origin, reinterpret_cast<std::uintptr_t>(element), index, length, axis});
 }
 
 void* simcu_access(const Origin* origin, void* address, u32 site, u64 size) {

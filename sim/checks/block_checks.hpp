@@ -63,7 +63,6 @@ class BlockChecks final : public BlockObserver {
     const abi::Origin* cached = recent_[slot_of(address)];
     return address - cached->base < cached->size ? cached : find_origin(thread, address);
   }
-  const abi::Origin* bad_index(const Thread& thread, long index, long length, int axis);
 
   [[nodiscard]] const abi::Site& site(u32 number) const { return block.launch().kernel.site(number); }
   [[nodiscard]] Findings& findings() const { return launch->checks.findings; }
@@ -74,10 +73,16 @@ class BlockChecks final : public BlockObserver {
   /// The thread, as it makes an access.
   [[nodiscard]] Mention mention(const Access& access) const;
 
+  /// The origin of a pointer that a View gave for an index outside its shape.
   struct BadIndex : abi::Origin {
+    const abi::Origin* whole;
+    std::uintptr_t element;
     long index, length;
     int axis;
   };
+  const abi::Origin* keep(const Thread& thread, const BadIndex& bad) {
+    return &(extras_[thread.linear].bad_index = bad);
+  }
   /// Where a thread last copied unwritten memory into a local.
   struct UnwrittenCopy {
     const Span* span = nullptr;

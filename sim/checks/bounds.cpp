@@ -103,8 +103,13 @@ bool is_read_only(const Origin& origin) {
 
 const Origin* check_bounds(BlockChecks& checks, const Origin* origin, const Access& access) {
   if (origin->space == Space::BadIndex) {
-    outside_shape(checks, static_cast<const BlockChecks::BadIndex&>(*origin), access);
-    return nullptr;
+    const auto& bad = static_cast<const BlockChecks::BadIndex&>(*origin);
+    // The address of the element past the end is a fine place to step back from.
+    if (bad.index < 0 || access.address >= bad.element) {
+      outside_shape(checks, bad, access);
+      return nullptr;
+    }
+    origin = bad.whole;
   }
   if (origin->space == Space::Unknown) origin = checks.origin_of(access.thread, access.address);
   if (origin->space == Space::Unknown) {

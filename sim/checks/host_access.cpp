@@ -61,6 +61,7 @@ bool HostGuard::watch(const std::shared_ptr<Work>& work) {
 }
 
 void HostGuard::add(const std::shared_ptr<Region>& region, Claim claim) {
+  keep_fault_handler_first();
   const std::lock_guard lock(mutex_);
   Guarded& guarded = guarded_[region.get()];
   guarded.region = region;

@@ -80,10 +80,6 @@ const Origin* BlockChecks::find_origin(const Thread& thread, std::uintptr_t addr
   return recent_[slot_of(address)] = origin;
 }
 
-const Origin* BlockChecks::bad_index(const Thread& thread, long index, long length, int axis) {
-  return &(extras_[thread.linear].bad_index = {{0, 0, nullptr, Space::BadIndex}, index, length, axis});
-}
-
 void* BlockChecks::scratch(std::size_t size) {
   constexpr std::size_t kAlignment = 64;
   scratch_.assign(size + kAlignment, 0);

@@ -207,7 +207,7 @@ int simcu_printf(const char* format, const char* arguments);
 // Only the checked image calls these.
 
 const Origin* simcu_origin_of(const void* pointer);
-const Origin* simcu_bad_index(long index, long length, int axis);
+const Origin* simcu_bad_index(const Origin* origin, const void* element, long index, long length, int axis);
 /// These return the address at which to make the access.
 void* simcu_access(const Origin* origin, void* address, u32 site, u64 size);
 void* simcu_load1(const Origin* origin, void* address, u32 site);

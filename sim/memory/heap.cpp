@@ -67,6 +67,7 @@ std::shared_ptr<Region> Heap::allocate(int device, std::size_t size, MemoryKind 
     arena_.give_back(region->slot, region->slot_size);
     return nullptr;
   }
+  if (checking_) keep_fault_handler_first();
   used_[pool] += size;
   return regions_[region->slot] = region;
 }

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <mutex>
 #include <thread>
 
 #include "sim/platform/processor.hpp"
@@ -27,9 +28,14 @@ void handle_fault(int signal, siginfo_t* info, void* context) {
       info->si_code > 0 && fault_handler(reinterpret_cast<std::uintptr_t>(info->si_addr), fault_is_write(context));
   errno = saved_errno;
   if (handled) return;
-  if (previous_fault_action.sa_flags & SA_SIGINFO) return previous_fault_action.sa_sigaction(signal, info, context);
-  if (previous_fault_action.sa_handler != SIG_DFL && previous_fault_action.sa_handler != SIG_IGN) {
-    return previous_fault_action.sa_handler(signal);
+  // The other handler may pass the same fault back, to the one that was there before it.
+  thread_local const siginfo_t* passed_on = nullptr;
+  const struct sigaction other = previous_fault_action;
+  if (other.sa_handler != SIG_DFL && other.sa_handler != SIG_IGN && passed_on != info) {
+    passed_on = info;
+    other.sa_flags& SA_SIGINFO ? other.sa_sigaction(signal, info, context) : other.sa_handler(signal);
+    passed_on = nullptr;
+    return;
   }
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -76,6 +82,13 @@ void start_thread(const char* name, std::function<void()> body) {
 
 void on_memory_fault(bool (*handler)(std::uintptr_t, bool)) {
   fault_handler = handler;
+  keep_fault_handler_first();
+}
+
+void keep_fault_handler_first() {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  if (!fault_handler) return;
   struct sigaction action = {};
   action.sa_sigaction = handle_fault;
   action.sa_flags = SA_SIGINFO | SA_NODEFER;

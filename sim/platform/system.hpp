@@ -20,6 +20,8 @@ void start_thread(const char* name, std::function<void()> body);
 /// Calls `handler` on the thread that touched protected memory. If it returns false, the fault goes to the
 /// handler that was there before.
 void on_memory_fault(bool (*handler)(std::uintptr_t address, bool is_write));
+/// Puts that handler first again. Test frameworks and crash reporters install their own as a program runs.
+void keep_fault_handler_first();
 
 /// Zeroed memory that costs nothing until it is touched. Throws std::bad_alloc.
 class LazyBytes {

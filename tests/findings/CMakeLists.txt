@@ -1,0 +1,9 @@
+simcu_test_program(simcu_findings memory.cu races.cu streams.cu OPTIONS --backends=sim)
+
+foreach(schedule "0;2" "1;1" "2;2")
+  list(GET schedule 0 seed)
+  list(GET schedule 1 workers)
+  add_test(NAME findings.seed${seed} COMMAND simcu_findings)
+  set_tests_properties(findings.seed${seed} PROPERTIES ENVIRONMENT
+    "SIMCU_BACKEND=sim;SIMCU_CHECKS=all;SIMCU_SIM_SEED=${seed};SIMCU_SIM_WORKERS=${workers}")
+endforeach()
