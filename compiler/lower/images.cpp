@@ -126,6 +126,12 @@ void write_images(const ImageRequest& request, const std::string& object) {
     if (Linker::linkModules(*module, std::move(fast))) throw CompileError("internal error: cannot join the two images");
     sim_image = build_tables(program);
   }
+  if (request.for_debugger) {
+    // The fast image has no lines or variables, so a breakpoint on a function's name must not find its symbols.
+    for (Function* function : definitions(*module)) {
+      if (!function->hasOptNone()) function->setLinkage(GlobalValue::PrivateLinkage);
+    }
+  }
   build_module_image(*module, request, sim_image);
   verify(*module, "building the images");
   machine.emit(*module, object);
