@@ -39,6 +39,9 @@ void check_limits(const LoadedKernel& kernel, const LaunchShape& shape, int devi
     refuse(ErrorCode::LaunchOutOfResources, "block ", text_of(shape.block), " has ", threads,
            " threads; this kernel's launch bounds or registers allow ", attributes.max_threads_per_block);
   }
+  if (const auto bytes = static_cast<std::int64_t>(shape.shared_bytes); bytes < 0) {
+    refuse(ErrorCode::InvalidValue, "the size of dynamic shared memory is negative: ", bytes);
+  }
   if (shape.shared_bytes > static_cast<std::size_t>(attributes.max_dynamic_shared)) {
     refuse(ErrorCode::InvalidValue, shape.shared_bytes,
            " bytes of dynamic shared memory are over this kernel's limit of ", attributes.max_dynamic_shared,

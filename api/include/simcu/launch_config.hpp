@@ -12,7 +12,7 @@ namespace simcu {
 
 /// The extent of a grid or a block: up to three integers, or a `dim3`.
 struct Dim3 {
-  template <class T, std::enable_if_t<std::is_integral_v<T> || std::is_enum_v<T>, int> = 0>
+  template <class T, detail::IfInteger<T> = 0>
   Dim3(T nx) : x(detail::Integer(nx).value) {}
   Dim3(detail::Integer nx, detail::Integer ny, detail::Integer nz = 1) : x(nx.value), y(ny.value), z(nz.value) {}
   template <class T, class = decltype(std::declval<T>().z)>

@@ -16,9 +16,14 @@ namespace detail {
 
 [[noreturn]] void throw_length_too_large(std::uint64_t value);
 
+/// A scoped enumerator is no length: `DeviceArray<T>{{n}, Memory::Mapped}` must not read as a shape of two axes.
+template <class T>
+using IfInteger =
+    std::enable_if_t<std::is_integral_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, std::int64_t>), int>;
+
 /// Any integer, so that braces take `int` and `size_t` alike, and no floating-point value.
 struct Integer {
-  template <class T, std::enable_if_t<std::is_integral_v<T> || std::is_enum_v<T>, int> = 0>
+  template <class T, IfInteger<T> = 0>
   Integer(T number) : value(static_cast<std::int64_t>(number)) {
     if constexpr (std::is_unsigned_v<T>) {
       if (value < 0) throw_length_too_large(number);
@@ -37,7 +42,7 @@ class Shape {
     values_.reserve(values.size());
     for (detail::Integer v : values) values_.push_back(v.value);
   }
-  template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>
+  template <class T, detail::IfInteger<T> = 0>
   Shape(T length) : values_{detail::Integer(length).value} {}
   template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>
   Shape(const std::vector<T>& values) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// So that a first program needs no other header to print its result.
+#include <iostream>
 #include <simcu/array.hpp>
 #include <simcu/device.hpp>
 #include <simcu/device_array.hpp>
