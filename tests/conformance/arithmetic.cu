@@ -1,0 +1,155 @@
+// Math functions, intrinsics, vector types, and the arithmetic in which a GPU differs from its host.
+#include <climits>
+#include <cmath>
+#include <limits>
+
+#include "tests/conformance/support.hpp"
+
+using namespace conformance;
+
+namespace {
+
+template <class Result, class X, class Y, class Function>
+__global__ void evaluate(Result* result, X x, Y y, Function function) {
+  *result = static_cast<Result>(function(x, y));
+}
+
+/// The operands are kernel arguments, so that the compiler cannot fold the operation.
+template <class Result, class X, class Y, class Function>
+Result on_device(X x, Y y, Function function) {
+  return output_of(evaluate<Result, X, Y, Function>, 1, {1, 1}, x, y, function)[0];
+}
+
+constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+}  // namespace
+
+#define ON_DEVICE(Result, expression, first, second)               \
+  on_device<Result>(first, second, [] __device__(auto x, auto y) { \
+    (void)y;                                                       \
+    return expression;                                             \
+  })
+#define CHECK_BINARY(expression, first, second, expected) \
+  BOOST_CHECK_EQUAL(ON_DEVICE(std::decay_t<decltype(expected)>, expression, first, second), expected)
+#define CHECK_UNARY(expression, operand, expected) CHECK_BINARY(expression, operand, 0, expected)
+// Within ten units in the last place; the tolerance is a percentage.
+#define CHECK_NEAR(expression, operand, expected)                                             \
+  BOOST_CHECK_CLOSE(ON_DEVICE(double, expression, operand, 0), static_cast<double>(expected), \
+                    1000 * std::numeric_limits<decltype(operand)>::epsilon())
+
+BOOST_AUTO_TEST_SUITE(arithmetic)
+
+BOOST_AUTO_TEST_CASE(math_functions_are_close_to_the_hosts) {
+  CHECK_NEAR(sinf(x), 0.75F, std::sin(0.75));
+  CHECK_NEAR(std::cos(x), 0.75, std::cos(0.75));
+  CHECK_NEAR(expf(x), 2.5F, std::exp(2.5));
+  CHECK_NEAR(log(x), 2.5, std::log(2.5));
+  CHECK_NEAR(powf(x, 1.5F), 4.F, 8);
+  CHECK_NEAR(pow(x, 3), 1.5, 3.375);
+  CHECK_NEAR(atan2f(x, -1.F), 1.F, std::atan2(1., -1.));
+  CHECK_NEAR(tanhf(x), 0.5F, std::tanh(0.5));
+  CHECK_NEAR(erf(x), 0.5, std::erf(0.5));
+  CHECK_NEAR(erfinv(x), std::erf(0.5), 0.5);
+  CHECK_NEAR(normcdff(x), 1.F, 0.8413447460685429);
+  CHECK_NEAR(rsqrtf(x), 16.F, 0.25);
+  CHECK_NEAR(cbrt(x), 27., 3);
+  CHECK_NEAR(sinpif(x), 0.25F, std::sqrt(0.5));
+  CHECK_NEAR(norm3df(x, 3.F, 6.F), 2.F, 7);
+  CHECK_NEAR(tgamma(x), 5., 24);
+  CHECK_NEAR(__expf(x), 1.F, std::exp(1.));
+  CHECK_NEAR(__fdividef(x, 4.F), 3.F, 0.75);
+}
+
+BOOST_AUTO_TEST_CASE(basic_operations_are_exact_and_keep_denormals) {
+  CHECK_BINARY(x / y, 1.F, 3.F, 1.F / 3.F);
+  CHECK_UNARY(sqrtf(x), 2.F, std::sqrt(2.F));
+  CHECK_BINARY(x * y, 0x1p-126F, 0.25F, 0x1p-128F);
+  CHECK_BINARY(x / y, -1.F, 0.F, -kInfinity);
+  CHECK_BINARY(fmodf(x, y), -7.5F, 2.F, -1.5F);
+  CHECK_UNARY(rintf(x), 2.5F, 2.F);
+  CHECK_UNARY(roundf(x), 2.5F, 3.F);
+  CHECK_UNARY(isnan(x) && !isinf(x), kNan, true);
+}
+
+BOOST_AUTO_TEST_CASE(multiply_and_add_fuse_unless_kept_apart) {
+  CHECK_BINARY(x * x + y, 1 + 0x1p-12F, -1 - 0x1p-11F, 0x1p-24F);
+  CHECK_BINARY(fmaf(x, x, y), 1 + 0x1p-12F, -1 - 0x1p-11F, 0x1p-24F);
+  CHECK_BINARY(__fmul_rn(x, x) + y, 1 + 0x1p-12F, -1 - 0x1p-11F, 0.F);
+}
+
+BOOST_AUTO_TEST_CASE(intrinsics_round_as_they_are_named) {
+  CHECK_BINARY(__fadd_ru(x, y), 1.F, 0x1p-30F, 1 + 0x1p-23F);
+  CHECK_BINARY(__fadd_rd(x, y), 1.F, -0x1p-30F, 1 - 0x1p-24F);
+  CHECK_BINARY(__dadd_rz(x, y), -1., 0x1p-60, -1 + 0x1p-53);
+  CHECK_UNARY(__float2int_rn(x), 3.5F, 4);
+  CHECK_UNARY(__float2int_rd(x), -0.5F, -1);
+  CHECK_UNARY(__int2float_ru(x), 16777217, 16777218.F);
+  CHECK_UNARY(__saturatef(x), 1.5F, 1.F);
+  CHECK_UNARY(__float_as_uint(x), -2.F, 0xc0000000U);
+}
+
+BOOST_AUTO_TEST_CASE(conversion_to_an_integer_saturates) {
+  CHECK_UNARY(static_cast<int>(x), 1e20F, INT_MAX);
+  CHECK_UNARY(static_cast<int>(x), -1e20, INT_MIN);
+  CHECK_UNARY(static_cast<unsigned>(x), -5.F, 0U);
+  CHECK_UNARY(static_cast<long long>(x), kInfinity, LLONG_MAX);
+  CHECK_UNARY(static_cast<int>(x), kNan, 0);
+  CHECK_UNARY(static_cast<int>(x), double{kNan}, INT_MIN);
+  CHECK_UNARY(static_cast<long long>(x), kNan, LLONG_MIN);
+}
+
+BOOST_AUTO_TEST_CASE(a_wide_shift_is_clamped) {
+  CHECK_BINARY(x << y, 1U, 32, 0U);
+  CHECK_BINARY(x >> y, ~0ULL, 70, 0ULL);
+  CHECK_BINARY(x >> y, -8, 40, -1);
+}
+
+BOOST_AUTO_TEST_CASE(division_by_zero_does_not_trap) {
+  BOOST_CHECK_NO_THROW(ON_DEVICE(int, x / y, 7, 0));
+  BOOST_CHECK_NO_THROW(ON_DEVICE(unsigned long long, x % y, 7ULL, 0ULL));
+  CHECK_BINARY(x / y * 10 + x % y, -7, 2, -31);
+}
+
+BOOST_AUTO_TEST_CASE(minimum_and_maximum_skip_a_nan_and_order_zeros) {
+  CHECK_BINARY(fminf(x, y), kNan, 2.F, 2.F);
+  CHECK_BINARY(max(x, y), 2.F, kNan, 2.F);
+  CHECK_BINARY(signbit(fminf(x, y)) && signbit(fminf(y, x)), 0.F, -0.F, true);
+  CHECK_BINARY(signbit(fmax(x, y)) || signbit(fmax(y, x)), 0., -0., false);
+  CHECK_BINARY(min(x, y), -1, 2U, 2U);
+}
+
+BOOST_AUTO_TEST_CASE(bit_intrinsics) {
+  CHECK_UNARY(__clz(x), 0, 32);
+  CHECK_UNARY(__clzll(x), 1LL, 63);
+  CHECK_UNARY(__ffs(x), 0, 0);
+  CHECK_UNARY(__ffs(x), 8, 4);
+  CHECK_UNARY(__popcll(x), ~1ULL, 63);
+  CHECK_UNARY(__brev(x), 6U, 0x60000000U);
+  CHECK_BINARY(__byte_perm(x, y, 0x7140), 0x33221100U, 0x77665544U, 0x77114400U);
+  CHECK_BINARY(__umulhi(x, y), 0x80000000U, 6U, 3U);
+  CHECK_BINARY(__mul64hi(x, y), LLONG_MIN, 4LL, -2LL);
+  CHECK_BINARY(__mul24(x, y), 0x1ffffff, 3, -3);
+  CHECK_BINARY(__sad(x, y, 1), -2, 5, 8U);
+  CHECK_BINARY(__funnelshift_l(x, y, 36), 0xa0000000U, 1U, 0x1aU);
+}
+
+BOOST_AUTO_TEST_CASE(vector_types_have_cudas_layout_on_both_sides) {
+  const auto layout = [] __host__ __device__(int i) {
+    const std::size_t layouts[] = {sizeof(char3),   alignof(char3),   alignof(uchar4), alignof(short4),
+                                   sizeof(float3),  alignof(float3),  alignof(int2),   alignof(float4),
+                                   sizeof(double4), alignof(double2), sizeof(dim3)};
+    return layouts[i];
+  };
+  const std::vector<std::size_t> expected = {3, 1, 4, 8, 12, 4, 8, 16, 32, 16, 12};
+  CHECK_SAME(tabulate(11, layout), expected);
+  CHECK_SAME(per_thread<std::size_t>(11, layout), expected);
+}
+
+BOOST_AUTO_TEST_CASE(vector_types_travel_to_a_kernel_and_back) {
+  const float4 sum = ON_DEVICE(float4, make_float4(x.w + y.x, x.z + y.y, x.y + y.z, x.x), make_float4(1, 2, 3, 4),
+                               make_uchar3(10, 20, 30));
+  CHECK_SAME((std::vector<float>{sum.x, sum.y, sum.z, sum.w}), {14, 23, 32, 1});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
