@@ -1,11 +1,12 @@
 # The folders are fixed, since simcu-nvcc finds its files relative to itself.
-install(TARGETS simcu EXPORT simcu LIBRARY DESTINATION lib)
+install(TARGETS simcu simcu-info EXPORT simcu LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
 install(DIRECTORY api/include/simcu DESTINATION include)
 if(SIMCU_WITH_SIM)
   install(TARGETS simcu_cudart simcu-nvcc EXPORT simcu LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
   install(TARGETS simcu_host_pass LIBRARY DESTINATION lib/simcu)
   install(FILES "${SIMCU_STAGE}/lib/simcu/math.bc" "${SIMCU_STAGE}/lib/simcu/intrinsics.bc" DESTINATION lib/simcu)
   install(DIRECTORY cudart/include/ DESTINATION include/simcu-cuda)
+  install(FILES tools/gdb/simcu.py DESTINATION share/simcu)
 endif()
 
 install(EXPORT simcu NAMESPACE simcu:: FILE simcu-targets.cmake DESTINATION lib/cmake/simcu)

@@ -1,0 +1,7 @@
+add_executable(simcu-info info.cpp)
+add_executable(simcu::info ALIAS simcu-info)
+simcu_own_target(simcu-info)
+simcu_stage(simcu-info bin)
+set_target_properties(simcu-info PROPERTIES EXPORT_NAME info)
+target_compile_definitions(simcu-info PRIVATE "SIMCU_VERSION=\"${PROJECT_VERSION}\"")
+target_link_libraries(simcu-info PRIVATE simcu::simcu)
