@@ -1,0 +1,47 @@
+if(NOT "$ENV{SIMCU_CUDA_TOOLKIT}" STREQUAL "none")
+  if(DEFINED ENV{SIMCU_CUDA_TOOLKIT})
+    set(CUDAToolkit_ROOT "$ENV{SIMCU_CUDA_TOOLKIT}")
+  endif()
+  find_package(CUDAToolkit 12 QUIET)
+endif()
+
+simcu_add_pytest(cuda.choice test_choice.py)
+
+if(NOT CUDAToolkit_FOUND)
+  foreach(name cuda.backend cuda.stand_in conformance.cuda_stand_in conformance.cuda_real_gpu)
+    add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: GPU code and cuda.h need the CUDA Toolkit")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped")
+  endforeach()
+  return()
+endif()
+
+add_subdirectory(stand_in)
+set(stand_in_folder "$<TARGET_FILE_DIR:simcu_stand_in>")
+set_property(TEST cuda.choice APPEND PROPERTY ENVIRONMENT
+  "STAND_IN_FOLDER=${stand_in_folder}" "TOOLKIT_LIBRARIES=${CUDAToolkit_LIBRARY_DIR}")
+
+function(add_stand_in_test name program)
+  add_test(NAME ${name} COMMAND ${program})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "SIMCU_BACKEND=cuda;${ARGN}"
+    ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=path_list_prepend:${stand_in_folder}"
+    FAIL_REGULAR_EXPRESSION "driver misuse")
+endfunction()
+
+simcu_test_program(simcu_stand_in_tests abi.cpp refusals.cpp)
+target_include_directories(simcu_stand_in_tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(simcu_stand_in_tests PRIVATE simcu_stand_in)
+add_test(NAME cuda.stand_in COMMAND simcu_stand_in_tests)
+set_tests_properties(cuda.stand_in PROPERTIES
+  ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=path_list_prepend:${stand_in_folder}")
+
+simcu_test_program(simcu_cuda_tests failures.cu lifetimes.cu OPTIONS --backends=all)
+target_link_libraries(simcu_cuda_tests PRIVATE simcu_stand_in)
+add_stand_in_test(cuda.backend simcu_cuda_tests SIMCU_SIM_DEVICES=sm_80,sm_90)
+
+if(TARGET simcu_conformance)
+  add_stand_in_test(conformance.cuda_stand_in simcu_conformance SIMCU_SIM_DEVICES=sm_80,sm_90)
+  add_test(NAME conformance.cuda_real_gpu
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on-gpu" $<TARGET_FILE:simcu-info> $<TARGET_FILE:simcu_conformance>)
+  set_tests_properties(conformance.cuda_real_gpu PROPERTIES SKIP_RETURN_CODE 77)
+endif()

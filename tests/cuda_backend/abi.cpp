@@ -1,0 +1,135 @@
+// Holds the backend's own declarations against the Toolkit's cuda.h. A difference stops the build.
+#include <cuda.h>
+
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+
+#include "api/backend/attributes.hpp"
+#include "api/backend/backend.hpp"
+#include "cuda_backend/driver_abi.hpp"
+
+namespace {
+
+using namespace simcu::cuda;
+using simcu::ErrorCode;
+using simcu::detail::Attribute;
+
+/// Reduces a type to how it is passed: an enumeration is an int, and a pointer to a structure is a void*.
+template <class T>
+struct Passed {
+  static_assert(!std::is_enum_v<T> || sizeof(T) == sizeof(int));
+  using Type = std::conditional_t<std::is_enum_v<T>, int, T>;
+};
+template <class T>
+struct Passed<T*> {
+  using Type = typename Passed<std::conditional_t<std::is_class_v<T> || std::is_void_v<T>, char, T>>::Type*;
+};
+template <class Returned, class... Parameters>
+struct Passed<Returned (*)(Parameters...)> {
+  using Type = std::conditional_t<std::is_void_v<Returned>, void, int> (*)(typename Passed<Parameters>::Type...);
+};
+
+#define TEXT(symbol) #symbol
+// A name that cuda.h would rename is an obsolete call. The one exception has the same parameters in both forms.
+#define SAME_CALL(member, symbol, ...)                                                                   \
+  static_assert(std::is_same_v<Passed<Result (*)(__VA_ARGS__)>::Type, Passed<decltype(&symbol)>::Type>); \
+  static_assert(std::string_view(TEXT(symbol)) == #symbol || std::string_view(#symbol) == "cuEventElapsedTime");
+SIMCU_DRIVER_CALLS(SAME_CALL)
+
+#define SAME(ours, theirs) static_assert(static_cast<long>(ours) == static_cast<long>(theirs))
+SAME(kSuccess, CUDA_SUCCESS);
+SAME(kInvalidValue, CUDA_ERROR_INVALID_VALUE);
+SAME(kOutOfMemory, CUDA_ERROR_OUT_OF_MEMORY);
+SAME(kDeinitialized, CUDA_ERROR_DEINITIALIZED);
+SAME(kStubLibrary, CUDA_ERROR_STUB_LIBRARY);
+SAME(kInvalidImage, CUDA_ERROR_INVALID_IMAGE);
+SAME(kNoBinaryForGpu, CUDA_ERROR_NO_BINARY_FOR_GPU);
+SAME(kInvalidPtx, CUDA_ERROR_INVALID_PTX);
+SAME(kNoPtxCompiler, CUDA_ERROR_JIT_COMPILER_NOT_FOUND);
+SAME(kUnsupportedPtxVersion, CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
+SAME(kInvalidHandle, CUDA_ERROR_INVALID_HANDLE);
+SAME(kNotFound, CUDA_ERROR_NOT_FOUND);
+SAME(kNotReady, CUDA_ERROR_NOT_READY);
+
+SAME(kStreamNonBlocking, CU_STREAM_NON_BLOCKING);
+SAME(kEventNoTiming, CU_EVENT_DISABLE_TIMING);
+SAME(kAttachGlobal, CU_MEM_ATTACH_GLOBAL);
+SAME(kPortableAndMapped, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
+SAME(kPortableAndMapped, CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP);
+SAME(kHostMemory, CU_MEMORYTYPE_HOST);
+SAME(kDeviceMemory, CU_MEMORYTYPE_DEVICE);
+SAME(kUnifiedMemory, CU_MEMORYTYPE_UNIFIED);
+SAME(kMemoryType, CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+SAME(kDevicePointer, CU_POINTER_ATTRIBUTE_DEVICE_POINTER);
+SAME(kIsManaged, CU_POINTER_ATTRIBUTE_IS_MANAGED);
+SAME(kDeviceOrdinal, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
+SAME(kMaxThreads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+SAME(kStaticShared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+SAME(kRegisters, CU_FUNC_ATTRIBUTE_NUM_REGS);
+SAME(kBinaryVersion, CU_FUNC_ATTRIBUTE_BINARY_VERSION);
+SAME(kMaxDynamicShared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+
+#define SAME_PLACE(ours, theirs) SAME(offsetof(Copy2D, ours), offsetof(CUDA_MEMCPY2D, theirs))
+SAME(sizeof(Copy2D), sizeof(CUDA_MEMCPY2D));
+SAME_PLACE(source.x, srcXInBytes);
+SAME_PLACE(source.y, srcY);
+SAME_PLACE(source.type, srcMemoryType);
+SAME_PLACE(source.host, srcHost);
+SAME_PLACE(source.device, srcDevice);
+SAME_PLACE(source.array, srcArray);
+SAME_PLACE(source.pitch, srcPitch);
+SAME_PLACE(target.x, dstXInBytes);
+SAME_PLACE(target.y, dstY);
+SAME_PLACE(target.type, dstMemoryType);
+SAME_PLACE(target.host, dstHost);
+SAME_PLACE(target.device, dstDevice);
+SAME_PLACE(target.array, dstArray);
+SAME_PLACE(target.pitch, dstPitch);
+SAME_PLACE(width, WidthInBytes);
+SAME_PLACE(rows, Height);
+
+// Results become ErrorCodes unchanged.
+SAME(ErrorCode::InvalidValue, CUDA_ERROR_INVALID_VALUE);
+SAME(ErrorCode::OutOfMemory, CUDA_ERROR_OUT_OF_MEMORY);
+SAME(ErrorCode::NoDevice, CUDA_ERROR_NO_DEVICE);
+SAME(ErrorCode::InvalidDevice, CUDA_ERROR_INVALID_DEVICE);
+SAME(ErrorCode::NoKernelImage, CUDA_ERROR_NO_BINARY_FOR_GPU);
+SAME(ErrorCode::InvalidHandle, CUDA_ERROR_INVALID_HANDLE);
+SAME(ErrorCode::NotReady, CUDA_ERROR_NOT_READY);
+SAME(ErrorCode::IllegalAddress, CUDA_ERROR_ILLEGAL_ADDRESS);
+SAME(ErrorCode::LaunchOutOfResources, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+SAME(ErrorCode::LaunchTimeout, CUDA_ERROR_LAUNCH_TIMEOUT);
+SAME(ErrorCode::Assert, CUDA_ERROR_ASSERT);
+SAME(ErrorCode::AlreadyRegistered, CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
+SAME(ErrorCode::NotRegistered, CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
+SAME(ErrorCode::StackError, CUDA_ERROR_HARDWARE_STACK_ERROR);
+SAME(ErrorCode::IllegalInstruction, CUDA_ERROR_ILLEGAL_INSTRUCTION);
+SAME(ErrorCode::MisalignedAddress, CUDA_ERROR_MISALIGNED_ADDRESS);
+SAME(ErrorCode::InvalidAddressSpace, CUDA_ERROR_INVALID_ADDRESS_SPACE);
+SAME(ErrorCode::InvalidProgramCounter, CUDA_ERROR_INVALID_PC);
+SAME(ErrorCode::LaunchFailure, CUDA_ERROR_LAUNCH_FAILED);
+SAME(ErrorCode::NotPermitted, CUDA_ERROR_NOT_PERMITTED);
+SAME(ErrorCode::NotSupported, CUDA_ERROR_NOT_SUPPORTED);
+
+// The attributes behind DeviceProperties.
+SAME(Attribute::MaxThreadsPerBlock, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+SAME(Attribute::MaxBlockX, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X);
+SAME(Attribute::MaxBlockY, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y);
+SAME(Attribute::MaxBlockZ, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z);
+SAME(Attribute::MaxGridX, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X);
+SAME(Attribute::MaxGridY, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y);
+SAME(Attribute::MaxGridZ, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z);
+SAME(Attribute::SharedPerBlock, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
+SAME(Attribute::ConstantMemory, CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY);
+SAME(Attribute::WarpSize, CU_DEVICE_ATTRIBUTE_WARP_SIZE);
+SAME(Attribute::RegistersPerBlock, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK);
+SAME(Attribute::Multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+SAME(Attribute::ThreadsPerMultiprocessor, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+SAME(Attribute::Major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+SAME(Attribute::Minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+SAME(Attribute::SharedPerMultiprocessor, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+SAME(Attribute::SharedPerBlockOptIn, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+SAME(Attribute::BlocksPerMultiprocessor, CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR);
+
+}  // namespace

@@ -1,0 +1,163 @@
+// Start-up, error names, devices and contexts.
+#include <array>
+#include <cstdio>
+#include <mutex>
+
+#include "tests/cuda_backend/stand_in/call.hpp"
+#include "tests/cuda_backend/stand_in/control.hpp"
+
+struct CUctx_st {
+  int references = 0;
+  bool active = false;
+};
+
+namespace stand_in {
+namespace {
+
+// Not the ordinal, so that a caller which skips cuDeviceGet is caught.
+constexpr CUdevice kFirstDevice = 40;
+
+std::mutex mutex;
+std::array<CUctx_st, 64> primary;
+// With no destructor, since static objects make calls after a thread's own objects have gone.
+thread_local std::array<CUcontext, 16> stack;
+thread_local std::size_t depth = 0;
+
+int ordinal_of(CUdevice device) {
+  require(device >= kFirstDevice && device < kFirstDevice + simulator().device_count(), CUDA_ERROR_INVALID_DEVICE);
+  return device - kFirstDevice;
+}
+
+CUctx_st& primary_of(CUdevice device) { return primary.at(static_cast<std::size_t>(ordinal_of(device))); }
+
+void destroy_context(CUdevice device) {
+  simulator().reset_device(ordinal_of(device));
+  forget_modules(ordinal_of(device));
+  const std::lock_guard lock(mutex);
+  primary_of(device).active = false;
+}
+
+struct ErrorWords {
+  CUresult result;
+  const char* name;
+  const char* text;
+};
+
+#define WORDS(result, text) {result, #result, text}
+constexpr ErrorWords kErrors[] = {
+    WORDS(CUDA_ERROR_INVALID_VALUE, "a bad argument"),
+    WORDS(CUDA_ERROR_OUT_OF_MEMORY, "no memory left"),
+    WORDS(CUDA_ERROR_NOT_INITIALIZED, "the driver was not started"),
+    WORDS(CUDA_ERROR_DEINITIALIZED, "the driver has shut down"),
+    WORDS(CUDA_ERROR_NO_DEVICE, "no device"),
+    WORDS(CUDA_ERROR_NO_BINARY_FOR_GPU, "no code for this device"),
+    WORDS(CUDA_ERROR_INVALID_HANDLE, "a bad handle"),
+    WORDS(CUDA_ERROR_ILLEGAL_ADDRESS, "a kernel used a bad address"),
+};
+
+const ErrorWords& words_for(CUresult result) {
+  for (const ErrorWords& words : kErrors) {
+    if (words.result == result) return words;
+  }
+  throw Refusal{CUDA_ERROR_INVALID_VALUE};
+}
+
+}  // namespace
+
+int context_depth() { return static_cast<int>(depth); }
+
+int current_device() {
+  expect(depth > 0, CUDA_ERROR_INVALID_CONTEXT, "no context is current");
+  const std::lock_guard lock(mutex);
+  expect(stack[depth - 1]->active, CUDA_ERROR_CONTEXT_IS_DESTROYED, "the context was reset or released");
+  return static_cast<int>(stack[depth - 1] - primary.data());
+}
+
+}  // namespace stand_in
+
+using namespace stand_in;
+
+CUresult cuInit(unsigned int flags) {
+  return call(__func__, Needs::Nothing, [&] {
+    expect_flags(flags, 0);
+    start();
+  });
+}
+
+CUresult cuGetErrorName(CUresult error, const char** name) {
+  return call(__func__, Needs::Nothing, [&] { out(name) = words_for(error).name; });
+}
+
+CUresult cuGetErrorString(CUresult error, const char** text) {
+  return call(__func__, Needs::Nothing, [&] { out(text) = words_for(error).text; });
+}
+
+CUresult cuDeviceGetCount(int* count) {
+  return call(__func__, Needs::Driver, [&] { out(count) = simulator().device_count(); });
+}
+
+CUresult cuDeviceGet(CUdevice* device, int ordinal) {
+  return call(__func__, Needs::Driver, [&] { out(device) = kFirstDevice + ordinal_of(kFirstDevice + ordinal); });
+}
+
+CUresult cuDeviceGetName(char* name, int length, CUdevice device) {
+  return call(__func__, Needs::Driver, [&] {
+    require(name && length > 0);
+    const simcu::DeviceProperties& known = simulator().properties(ordinal_of(device));
+    std::snprintf(name, static_cast<size_t>(length), "simcu stand-in sm_%d%d", known.major, known.minor);
+  });
+}
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice device) {
+  return call(__func__, Needs::Driver, [&] {
+    require(which > 0 && which < CU_DEVICE_ATTRIBUTE_MAX);
+    out(value) = simulator().attribute(ordinal_of(device), which);
+  });
+}
+
+CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device) {
+  return call(__func__, Needs::Driver, [&] { out(bytes) = simulator().properties(ordinal_of(device)).total_memory; });
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
+  return call(__func__, Needs::Driver, [&] {
+    const std::lock_guard lock(mutex);
+    out(context) = &primary_of(device);
+    ++(*context)->references;
+    (*context)->active = true;
+  });
+}
+
+CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+  return call(__func__, Needs::Driver, [&] {
+    std::unique_lock lock(mutex);
+    expect(primary_of(device).references > 0, CUDA_ERROR_INVALID_CONTEXT, "the context is not retained");
+    const bool last = --primary_of(device).references == 0;
+    lock.unlock();
+    if (last) destroy_context(device);
+  });
+}
+
+CUresult cuDevicePrimaryCtxReset(CUdevice device) {
+  return call(__func__, Needs::Driver, [&] { destroy_context(device); });
+}
+
+CUresult cuCtxPushCurrent(CUcontext context) {
+  return call(__func__, Needs::Driver, [&] {
+    expect(context >= primary.data() && context < primary.data() + primary.size(), CUDA_ERROR_INVALID_CONTEXT,
+           "not a context");
+    expect(depth < stack.size(), CUDA_ERROR_INVALID_CONTEXT, "contexts are pushed and not popped");
+    stack[depth++] = context;
+  });
+}
+
+CUresult cuCtxPopCurrent(CUcontext* context) {
+  return call(__func__, Needs::Driver, [&] {
+    expect(depth > 0, CUDA_ERROR_INVALID_CONTEXT, "no context is current");
+    out(context) = stack[--depth];
+  });
+}
+
+CUresult cuCtxSynchronize() {
+  return call(__func__, [] { simulator().synchronize_device(current_device()); });
+}

@@ -1,0 +1,172 @@
+// Modules and launches. Names and parameters are checked against the GPU code, and then the simulator's code runs.
+#include <list>
+#include <mutex>
+#include <set>
+
+#include "api/src/registry.hpp"
+#include "sim/engine/module.hpp"
+#include "tests/cuda_backend/stand_in/call.hpp"
+#include "tests/cuda_backend/stand_in/fatbin.hpp"
+
+struct CUfunc_st {
+  CUmodule module;
+  std::string name;
+  std::vector<std::size_t> parameter_sizes;
+  simcu::detail::Handle simulated;
+};
+
+struct CUmod_st {
+  int device;
+  stand_in::GpuCode code;
+  simcu::detail::Handle simulated;
+  std::list<CUfunc_st> functions = {};
+  bool loaded = true;
+};
+
+namespace stand_in {
+namespace {
+
+struct Handles {
+  std::mutex mutex;
+  std::list<CUmod_st> modules;  ///< Kept when unloaded, so that a stale handle is never a new one.
+  std::set<const void*> issued;
+};
+
+Handles& handles() {
+  static auto* const instance = new Handles;
+  return *instance;
+}
+
+CUmod_st& valid(CUmodule module) {
+  const int device = current_device();
+  const std::lock_guard lock(handles().mutex);
+  expect(handles().issued.count(module) && module->loaded, CUDA_ERROR_INVALID_HANDLE, "not a loaded module");
+  expect(module->device == device, CUDA_ERROR_INVALID_HANDLE, "the module is in another context");
+  return *module;
+}
+
+CUfunc_st& valid(CUfunction function) {
+  std::unique_lock lock(handles().mutex);
+  expect(handles().issued.count(function), CUDA_ERROR_INVALID_HANDLE, "not a function");
+  lock.unlock();
+  valid(function->module);
+  return *function;
+}
+
+simcu::detail::KernelAttributes attributes_of(CUfunction function) {
+  return simulator().kernel_attributes(current_device(), valid(function).simulated);
+}
+
+void check_parameters(const CUfunc_st& function, void** arguments) {
+  const simcu::sim::abi::Kernel& code = static_cast<simcu::sim::Kernel*>(function.simulated)->code;
+  std::vector<std::size_t> sizes(code.parameter_count);
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    require(arguments && arguments[i]);
+    sizes[i] = code.parameters[i].size;
+  }
+  expect(sizes == function.parameter_sizes, CUDA_ERROR_INVALID_VALUE,
+         "the PTX of " + function.name + " has other parameter sizes");
+}
+
+void check_shape(CUfunction function, const simcu::detail::LaunchShape& shape) {
+  auto within = [](simcu::Dim3 dim, const std::array<int, 3>& most) {
+    return dim.x >= 1 && dim.y >= 1 && dim.z >= 1 && dim.x <= most[0] && dim.y <= most[1] && dim.z <= most[2];
+  };
+  const simcu::DeviceProperties& limits = simulator().properties(current_device());
+  const simcu::detail::KernelAttributes kernel = attributes_of(function);
+  require(within(shape.grid, limits.max_grid) && within(shape.block, limits.max_block));
+  require(shape.block.x * shape.block.y * shape.block.z <= kernel.max_threads_per_block);
+  require(shape.shared_bytes <= static_cast<std::size_t>(kernel.max_dynamic_shared));
+}
+
+}  // namespace
+
+void forget_modules(int device) {
+  const std::lock_guard lock(handles().mutex);
+  for (CUmod_st& module : handles().modules) module.loaded &= module.device != device;
+}
+
+}  // namespace stand_in
+
+using namespace stand_in;
+
+CUresult cuModuleLoadData(CUmodule* module, const void* fatbin) {
+  return call(__func__, [&] {
+    require(module && fatbin);
+    const int device = current_device();
+    const simcu::DeviceProperties& properties = simulator().properties(device);
+    const GpuCode code(fatbin, 10 * properties.major + properties.minor);
+    const simcu::detail::ModuleImage* image = simcu::detail::image_with_gpu_code(fatbin);
+    expect(image && image->sim, CUDA_ERROR_NOT_SUPPORTED, "the stand-in runs only code built with --backends=all");
+    const simcu::detail::Handle simulated = simulator().load_module(device, *image);
+    const std::lock_guard lock(handles().mutex);
+    handles().issued.insert(*module = &handles().modules.emplace_back(CUmod_st{device, code, simulated}));
+  });
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+  return call(__func__, [&] {
+    simulator().unload_module(current_device(), valid(module).simulated);
+    const std::lock_guard lock(handles().mutex);
+    module->loaded = false;
+  });
+}
+
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
+  return call(__func__, [&] {
+    require(function && name);
+    const auto sizes = valid(module).code.parameters_of(name);
+    require(sizes.has_value(), CUDA_ERROR_NOT_FOUND);
+    const CUfunc_st found{module, name, *sizes, simulator().find_kernel(module->device, module->simulated, name)};
+    const std::lock_guard lock(handles().mutex);
+    handles().issued.insert(*function = &module->functions.emplace_back(found));
+  });
+}
+
+CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module, const char* name) {
+  return call(__func__, [&] {
+    require(name && (address || bytes));
+    require(valid(module).code.has_variable(name), CUDA_ERROR_NOT_FOUND);
+    const simcu::detail::Variable variable = simulator().find_variable(module->device, module->simulated, name);
+    if (address) *address = reinterpret_cast<CUdeviceptr>(variable.address);
+    if (bytes) *bytes = variable.size;
+  });
+}
+
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction function) {
+  return call(__func__, [&] {
+    const simcu::detail::KernelAttributes known = attributes_of(function);
+    const std::pair<CUfunction_attribute, int> answers[] = {
+        {CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, known.max_threads_per_block},
+        {CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, known.static_shared},
+        {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, known.max_dynamic_shared},
+        {CU_FUNC_ATTRIBUTE_NUM_REGS, known.registers},
+        {CU_FUNC_ATTRIBUTE_BINARY_VERSION, known.architecture},
+    };
+    for (const auto& [attribute, answer] : answers) {
+      if (attribute == which) return void(out(value) = answer);
+    }
+    expect(false, CUDA_ERROR_NOT_SUPPORTED, "the stand-in does not know this attribute");
+  });
+}
+
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute which, int value) {
+  return call(__func__, [&] {
+    expect(which == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, CUDA_ERROR_INVALID_VALUE, "a fixed attribute");
+    const int most = simulator().properties(current_device()).shared_per_block_opt_in;
+    require(value >= 0 && value <= most - attributes_of(function).static_shared);
+    simulator().set_max_dynamic_shared(current_device(), function->simulated, value);
+  });
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y, unsigned int grid_z,
+                        unsigned int block_x, unsigned int block_y, unsigned int block_z, unsigned int shared_bytes,
+                        CUstream stream, void** arguments, void** extra) {
+  return call(__func__, [&] {
+    expect(!extra, CUDA_ERROR_NOT_SUPPORTED, "the stand-in takes no packed arguments");
+    const simcu::detail::LaunchShape shape{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes};
+    check_shape(function, shape);
+    check_parameters(*function, arguments);
+    simulator().launch(function->simulated, shape, id_of(stream), arguments);
+  });
+}

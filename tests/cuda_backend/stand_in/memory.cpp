@@ -1,0 +1,148 @@
+// Allocation, pointer queries, copies and fills.
+#include "tests/cuda_backend/stand_in/call.hpp"
+
+using namespace stand_in;
+
+namespace {
+
+void* pointer_to(CUdeviceptr address) { return reinterpret_cast<void*>(address); }
+
+CUdeviceptr address_of(const void* pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
+
+void* allocate(size_t bytes, MemoryKind kind) {
+  expect(bytes != 0, CUDA_ERROR_INVALID_VALUE, "0 bytes");
+  return simulator().allocate(current_device(), bytes, kind);
+}
+
+/// The start of one side of a 2D copy, whose stated type must be true.
+void* start_of(CUmemorytype type, const void* host, CUdeviceptr device, size_t x, size_t y, size_t pitch) {
+  expect(type == CU_MEMORYTYPE_HOST || type == CU_MEMORYTYPE_DEVICE || type == CU_MEMORYTYPE_UNIFIED,
+         CUDA_ERROR_INVALID_VALUE, "unknown memory type");
+  const CUdeviceptr base = type == CU_MEMORYTYPE_HOST ? address_of(host) : device;
+  const MemoryKind kind = simulator().pointer_info(current_device(), pointer_to(base)).kind;
+  expect(type == CU_MEMORYTYPE_UNIFIED || (type == CU_MEMORYTYPE_DEVICE) == (kind == MemoryKind::Device),
+         CUDA_ERROR_INVALID_VALUE, "the memory type contradicts the address");
+  require(base != 0);
+  return pointer_to(base + y * pitch + x);
+}
+
+void answer(CUpointer_attribute which, void* place, const simcu::detail::PointerInfo& info) {
+  const bool known = info.kind != MemoryKind::Pageable;
+  const unsigned type = info.kind == MemoryKind::Pinned ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+  switch (which) {
+    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+      out(static_cast<unsigned*>(place)) = known ? type : 0;
+      break;
+    case CU_POINTER_ATTRIBUTE_IS_MANAGED:
+      out(static_cast<unsigned*>(place)) = info.kind == MemoryKind::Managed;
+      break;
+    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+      out(static_cast<int*>(place)) = known ? info.device : CU_DEVICE_INVALID;
+      break;
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
+      out(static_cast<CUdeviceptr*>(place)) = address_of(info.device_pointer);
+      break;
+    default:
+      expect(false, CUDA_ERROR_NOT_SUPPORTED, "the stand-in does not know this attribute");
+  }
+}
+
+}  // namespace
+
+CUresult cuMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
+  return call(__func__, [&] {
+    const simcu::MemoryInfo info = simulator().memory_info(current_device());
+    out(free_bytes) = info.free;
+    out(total_bytes) = info.total;
+  });
+}
+
+CUresult cuMemAlloc(CUdeviceptr* memory, size_t bytes) {
+  return call(__func__, [&] { out(memory) = address_of(allocate(bytes, MemoryKind::Device)); });
+}
+
+CUresult cuMemAllocManaged(CUdeviceptr* memory, size_t bytes, unsigned int flags) {
+  return call(__func__, [&] {
+    expect(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST, CUDA_ERROR_INVALID_VALUE, "bad flags");
+    out(memory) = address_of(allocate(bytes, MemoryKind::Managed));
+  });
+}
+
+CUresult cuMemAllocAsync(CUdeviceptr* memory, size_t bytes, CUstream stream) {
+  return call(__func__, [&] { out(memory) = address_of(simulator().allocate_async(bytes, id_of(stream))); });
+}
+
+CUresult cuMemHostAlloc(void** memory, size_t bytes, unsigned int flags) {
+  return call(__func__, [&] {
+    expect_flags(flags, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_WRITECOMBINED);
+    out(memory) = allocate(bytes, MemoryKind::Pinned);
+  });
+}
+
+CUresult cuMemFree(CUdeviceptr memory) {
+  return call(__func__, [&] { simulator().free(current_device(), pointer_to(memory), MemoryKind::Device); });
+}
+
+CUresult cuMemFreeAsync(CUdeviceptr memory, CUstream stream) {
+  return call(__func__, [&] { simulator().free_async(pointer_to(memory), id_of(stream)); });
+}
+
+CUresult cuMemFreeHost(void* memory) {
+  return call(__func__, [&] { simulator().free(current_device(), memory, MemoryKind::Pinned); });
+}
+
+CUresult cuMemHostRegister(void* memory, size_t bytes, unsigned int flags) {
+  return call(__func__, [&] {
+    expect_flags(flags, CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP);
+    require(memory && bytes != 0);
+    simulator().register_host(current_device(), memory, bytes);
+  });
+}
+
+CUresult cuMemHostUnregister(void* memory) {
+  return call(__func__, [&] { simulator().unregister_host(current_device(), memory); });
+}
+
+CUresult cuPointerGetAttributes(unsigned int count, CUpointer_attribute* attributes, void** places,
+                                CUdeviceptr address) {
+  return call(__func__, [&] {
+    require(count != 0 && attributes && places);
+    const simcu::detail::PointerInfo info = simulator().pointer_info(current_device(), pointer_to(address));
+    for (unsigned i = 0; i < count; ++i) answer(attributes[i], places[i], info);
+  });
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr target, CUdeviceptr source, size_t bytes, CUstream stream) {
+  return call(__func__, [&] {
+    if (bytes == 0) return;
+    require(target != 0 && source != 0);
+    simulator().copy({pointer_to(target), pointer_to(source), bytes}, id_of(stream), Completion::Async);
+  });
+}
+
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* copy, CUstream stream) {
+  return call(__func__, [&] {
+    const CUDA_MEMCPY2D& c = out(copy);
+    if (c.WidthInBytes == 0 || c.Height == 0) return;
+    require(c.srcPitch >= c.WidthInBytes + c.srcXInBytes && c.dstPitch >= c.WidthInBytes + c.dstXInBytes);
+    simulator().copy({start_of(c.dstMemoryType, c.dstHost, c.dstDevice, c.dstXInBytes, c.dstY, c.dstPitch),
+                      start_of(c.srcMemoryType, c.srcHost, c.srcDevice, c.srcXInBytes, c.srcY, c.srcPitch),
+                      c.WidthInBytes, c.Height, c.dstPitch, c.srcPitch},
+                     id_of(stream), Completion::Async);
+  });
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr target, unsigned char value, size_t bytes, CUstream stream) {
+  return call(__func__, [&] {
+    if (bytes != 0) simulator().fill({pointer_to(target), value, bytes}, id_of(stream), Completion::Async);
+  });
+}
+
+CUresult cuMemsetD2D8Async(CUdeviceptr target, size_t pitch, unsigned char value, size_t width, size_t rows,
+                           CUstream stream) {
+  return call(__func__, [&] {
+    if (width == 0 || rows == 0) return;
+    require(pitch >= width);
+    simulator().fill({pointer_to(target), value, width, rows, pitch}, id_of(stream), Completion::Async);
+  });
+}
