@@ -1,0 +1,3 @@
+__global__ void increment(int* counter) { ++*counter; }
+
+extern "C" void start_increment(int* counter) { increment<<<1, 1>>>(counter); }
