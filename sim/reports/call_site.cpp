@@ -2,8 +2,12 @@
 
 #include <backtrace.h>
 #include <dlfcn.h>
+#include <link.h>
 #include <unwind.h>
 
+#include <filesystem>
+#include <fstream>
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -24,10 +28,10 @@ _Unwind_Reason_Code add_address(_Unwind_Context* context, void* addresses) {
 }
 
 int add_location(void* stack, std::uintptr_t /*address*/, const char* file, int line, const char* function) {
-  // Line 0 stands for code that the compiler merged from several lines.
   const std::string name = function ? detail::demangle(function) : "";
-  // A launch's stub has the kernel's first line, which is not where the launch was made.
-  if (file && name.find("__device_stub__") == std::string::npos)
+  // A launch's stub has the kernel's first line, and a lambda's thunk has the lambda's. Neither is where a call was
+  // made.
+  if (file && name.find("__device_stub__") == std::string::npos && name.find("::__invoke(") == std::string::npos)
     static_cast<Stack*>(stack)->push_back({file, line, name});
   return 0;
 }
@@ -40,6 +44,44 @@ bool is_runtime_library(std::string_view path) {
     if (name.substr(0, prefix.size()) == prefix) return true;
   }
   return false;
+}
+
+template <class T>
+T read_at(std::ifstream& file, std::uint64_t offset) {
+  T value{};
+  file.seekg(static_cast<std::streamoff>(offset)).read(reinterpret_cast<char*>(&value), sizeof value);
+  return value;
+}
+
+/// The absolute paths among the debug strings of the library at `address`. They include the folders it was compiled in.
+std::set<std::string> paths_named_by(std::uintptr_t address) {
+  Dl_info ignored{};
+  link_map* library = nullptr;
+  if (dladdr1(reinterpret_cast<void*>(address), &ignored, reinterpret_cast<void**>(&library), RTLD_DL_LINKMAP) == 0)
+    return {};
+  std::ifstream file(*library->l_name ? library->l_name : "/proc/self/exe", std::ios::binary);
+  const auto header = read_at<Elf64_Ehdr>(file, 0);
+  std::set<std::string> paths;
+  for (unsigned i = 0; i < header.e_shnum; ++i) {
+    const auto section = read_at<Elf64_Shdr>(file, header.e_shoff + i * sizeof(Elf64_Shdr));
+    if ((section.sh_flags & (SHF_STRINGS | SHF_ALLOC | SHF_COMPRESSED)) != SHF_STRINGS) continue;
+    file.seekg(static_cast<std::streamoff>(section.sh_offset));
+    std::string text;
+    for (std::uint64_t at = 0; at < section.sh_size && std::getline(file, text, '\0'); at += text.size() + 1) {
+      if (text[0] == '/') paths.insert(text);
+    }
+  }
+  return paths;
+}
+
+// libbacktrace leaves a path such as "../src/a.cu" relative to a folder that it does not give.
+void make_absolute(std::string& file, const std::set<std::string>& folders) {
+  std::set<std::filesystem::path> candidates;
+  for (const std::filesystem::path folder : folders) {
+    if (std::error_code ignored; std::filesystem::is_regular_file(folder / file, ignored))
+      candidates.insert((folder / file).lexically_normal());
+  }
+  if (candidates.size() == 1) file = candidates.begin()->string();
 }
 
 }  // namespace
@@ -62,12 +104,20 @@ Stack stack_of(CallSite site) {
   // libbacktrace reads the libraries that are loaded at its first use, so a later one needs a new state.
   static backtrace_state* state = nullptr;
   static auto* const libraries = new std::set<void*>;
+  static auto* const folders_of = new std::map<void*, std::set<std::string>>;
   std::string innermost;
   for (const std::uintptr_t address : *site) {
     Dl_info library{};
     if (dladdr(reinterpret_cast<void*>(address), &library) == 0 || is_runtime_library(library.dli_fname)) continue;
     if (libraries->insert(library.dli_fbase).second) state = backtrace_create_state(nullptr, 0, ignore_error, nullptr);
+    const std::size_t known = stack.size();
     backtrace_pcinfo(state, address, add_location, ignore_error, &stack);
+    for (std::size_t i = known; i < stack.size(); ++i) {
+      if (stack[i].file[0] == '/') continue;
+      const auto [folders, is_new] = folders_of->try_emplace(library.dli_fbase);
+      if (is_new) folders->second = paths_named_by(address);
+      make_absolute(stack[i].file, folders->second);
+    }
     if (!stack.empty() && stack.back().function == "main") break;
     if (innermost.empty()) {
       innermost = detail::concat(library.dli_fname, "+0x", std::hex,

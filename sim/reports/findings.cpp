@@ -3,11 +3,20 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
+#include <cstring>
 #include <set>
 
 #include "api/backend/text.hpp"
+#include "sim/reports/terminal.hpp"
 
-extern "C" __attribute__((noinline)) void simcu_on_finding() { asm volatile(""); }
+// tools/gdb/simcu.py sets breakpoints on these. Their bodies differ, so that no optimiser merges them.
+extern "C" {
+__attribute__((noinline)) void simcu_on_finding() { asm volatile("" : : "r"(0)); }
+/// From now on, a SIGSEGV that the simulator does not handle reaches simcu_on_segv.
+__attribute__((noinline)) void simcu_on_start() { asm volatile("" : : "r"(1)); }
+__attribute__((noinline)) void simcu_on_segv() { asm volatile("" : : "r"(2)); }
+}
 
 namespace simcu::sim {
 
@@ -16,17 +25,31 @@ using detail::concat;
 namespace {
 
 constexpr int kExitStatus = 66;
+constexpr unsigned kSecondsToFinish = 10;
 constexpr std::size_t kMostPrinted = 100;
 
-Findings* findings_at_crash = nullptr;
+Findings* findings_at_crash = nullptr;  // Null once there is nothing left to finish.
 
-// A finding often leads to an uncaught exception or a failed assertion, and it stays the cause.
+void finish_after_crash(int signal) {
+  std::signal(signal, SIG_DFL);
+  if (signal == SIGSEGV) simcu_on_segv();
+  if (findings_at_crash) findings_at_crash->finish(signal);
+  std::raise(signal);
+}
+
+// A finding often leads to an uncaught exception, a failed assertion or a wild pointer, and it stays the cause.
+// This comes before the handler that watches host accesses, which hands on the faults that are not its own.
 void finish_on_crash(Findings& findings) {
   findings_at_crash = &findings;
-  struct sigaction current = {};
-  if (sigaction(SIGABRT, nullptr, &current) == 0 && current.sa_handler == SIG_DFL) {
-    std::signal(SIGABRT, [](int /*signal*/) { findings_at_crash->finish(); });
+  for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL}) {
+    struct sigaction current = {};
+    if (sigaction(signal, nullptr, &current) != 0 || current.sa_handler != SIG_DFL) continue;
+    std::signal(signal, finish_after_crash);
+    if (signal == SIGSEGV) simcu_on_start();
   }
+  std::at_quick_exit([] {
+    if (findings_at_crash) findings_at_crash->finish();
+  });
 }
 
 std::vector<SourceLocation> locations_of(const Report& report) {
@@ -44,9 +67,7 @@ std::string identity_of(const Report& report) {
   return concat(report.kind, ' ', lines.empty() ? report.summary : detail::join(lines));
 }
 
-bool use_colour() {
-  return isatty(STDERR_FILENO) && detail::environment("NO_COLOR").empty() && detail::environment("TERM") != "dumb";
-}
+bool use_colour() { return understands_escapes() && detail::environment("NO_COLOR").empty(); }
 
 }  // namespace
 
@@ -55,7 +76,12 @@ Findings::Findings(const Settings& settings)
       suppressions_(settings.suppressions_file),
       sarif_("SIMCU_SARIF", settings.sarif_file),
       scopes_{{0, {}}},
-      process_(getpid()) {}
+      process_(getpid()) {
+  write_sarif();
+  finish_on_crash(*this);
+}
+
+Findings::~Findings() { findings_at_crash = nullptr; }
 
 bool Findings::report(const FindingKey& key, const std::function<Report()>& build, std::size_t count) {
   if (!wanted(key.kind)) return false;
@@ -87,10 +113,12 @@ bool Findings::report(const FindingKey& key, const std::function<Report()>& buil
 
 void Findings::publish(const Report& report) {
   const std::size_t number = scopes_.at(0).reports.size();
-  if (number == 1) finish_on_crash(*this);
+  has_published_ = true;
   if (number <= kMostPrinted) {
-    const std::string text = (use_colour() ? "\r\033[K" : "") + format(report, settings_.seed, use_colour()) + '\n';
+    const std::string text = format(report, settings_.seed, use_colour()) + '\n';
+    clear_progress();
     std::fwrite(text.data(), 1, text.size(), stderr);
+    write_sarif();
   } else if (number == kMostPrinted + 1) {
     std::fprintf(stderr, "simcu note: findings after the first %zu are only counted\n", kMostPrinted);
   }
@@ -141,14 +169,25 @@ std::string Findings::summary() const {
   return concat("simcu summary: ", detail::counted(scopes_.at(0).reports.size(), "finding"), ": ", detail::join(parts));
 }
 
-void Findings::finish() {
-  if (getpid() != process_) return;
-  const std::lock_guard lock(mutex_);
+// It is written anew for each finding, so that a process that is killed still leaves a valid file.
+void Findings::write_sarif() {
+  if (!sarif_) return;
   std::vector<const CountedReport*> all;
   for (const CountedReport& counted : scopes_.at(0).reports) all.push_back(&counted);
-  if (sarif_) sarif_.write(sarif_log(all));
-  if (all.empty()) return;
+  sarif_.write("", sarif_log(all));
+}
+
+void Findings::finish(int fatal_signal) {
+  if (!has_published_ || getpid() != process_) return;
+  // After a crash, the heap may be broken or locked. The alarm then ends a process that would hang.
+  if (fatal_signal != 0) {
+    std::signal(SIGALRM, [](int /*signal*/) { _exit(kExitStatus); });
+    alarm(kSecondsToFinish);
+  }
+  const std::lock_guard lock(mutex_);
+  write_sarif();
   std::fflush(nullptr);
+  if (fatal_signal != 0) std::fprintf(stderr, "simcu note: the program then crashed: %s\n", strsignal(fatal_signal));
   std::fprintf(stderr, "%s\n", summary().c_str());
   _exit(kExitStatus);
 }

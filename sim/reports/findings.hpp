@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <map>
@@ -31,6 +32,9 @@ struct FindingKey {
 class Findings {
  public:
   explicit Findings(const Settings& settings);
+  Findings(const Findings&) = delete;
+  Findings& operator=(const Findings&) = delete;
+  ~Findings();
 
   [[nodiscard]] bool wanted(FindingKind kind) const { return settings_.reports(kind); }
   /// Calls `build` only for a finding that is new. Returns false if it is switched off or suppressed.
@@ -43,8 +47,8 @@ class Findings {
   /// The latest finding's first line and place, for the error that a fault turns into.
   [[nodiscard]] std::string latest() const;
 
-  /// Writes the summary and the SARIF file. If anything was found, it ends the process with status 66.
-  void finish();
+  /// If anything was found, it writes the summary and ends the process with status 66.
+  void finish(int fatal_signal = 0);
 
  private:
   struct Scope {
@@ -54,6 +58,7 @@ class Findings {
   };
 
   void publish(const Report& report);
+  void write_sarif();
   [[nodiscard]] std::string summary() const;
 
   const Settings& settings_;
@@ -63,6 +68,7 @@ class Findings {
   std::map<int, Scope> scopes_;  ///< 0 is the process's own.
   int last_capture_ = 0;
   std::string latest_;
+  std::atomic<bool> has_published_ = false;
   int process_;
 };
 

@@ -17,6 +17,9 @@ OutputFile::OutputFile(const char* variable, std::string path) : path_(std::move
   if (!file_) {
     throw ConfigurationError(detail::concat(variable, ": cannot write '", path_, "': ", std::strerror(errno)));
   }
+  if (isatty(fileno(file_.get())) || std::fseek(file_.get(), 0, SEEK_SET) != 0) {
+    throw ConfigurationError(detail::concat(variable, ": '", path_, "' is a pipe or a terminal; name a file"));
+  }
 }
 
 void OutputFile::write(const std::string& text, const std::string& ending) {

@@ -13,7 +13,7 @@ class OutputFile {
   OutputFile(const char* variable, std::string path);
 
   explicit operator bool() const { return file_ != nullptr; }
-  /// Appends `text`, then `ending`, which the next call overwrites. So the file is always whole.
+  /// Appends `text`, then `ending`, which the next call overwrites with at least as much. So the file is always whole.
   void write(const std::string& text, const std::string& ending = "");
 
  private:

@@ -24,6 +24,10 @@ bool is_library_header(const std::string& file) {
   return false;
 }
 
+bool is_same_call(const SourceLocation& a, const SourceLocation& b) {
+  return a.line == b.line && a.file == b.file && a.function == b.function;
+}
+
 /// Keeps a user's text from moving the cursor or starting a line of its own.
 std::string printable(std::string_view text, std::size_t longest = std::string::npos) {
   std::string safe(text.substr(0, longest));
@@ -63,7 +67,9 @@ class Writer {
     const SourceLocation* end = mention.stack.data() + mention.stack.size();
     for (const SourceLocation* caller = lead + 1; caller != end && most_callers > 0; ++caller) {
       if (is_library_header(caller->file)) continue;
-      frame("from", *caller);
+      const SourceLocation* first = caller;
+      while (caller + 1 != end && is_same_call(caller[1], *first)) ++caller;
+      frame("from", *caller, caller == first ? "" : ", recursively");
       --most_callers;
     }
   }
@@ -72,11 +78,11 @@ class Writer {
   std::string take() { return std::move(text_); }
 
  private:
-  void frame(const char* label, const SourceLocation& location) {
+  void frame(const char* label, const SourceLocation& location, const char* remark = "") {
     const std::string file = printable(std::filesystem::path(location.file).lexically_normal().string());
     text_ += concat("    ", label, ' ', styled("36", location.line ? concat(file, ':', location.line) : file));
     if (!location.function.empty()) text_ += concat(" in ", printable(location.function, kLongestName));
-    text_ += '\n';
+    text_ += concat(remark, '\n');
   }
 
   [[nodiscard]] std::string styled(const char* code, const std::string& text) const {
@@ -101,7 +107,7 @@ std::string format(const Report& report, std::uint64_t seed, bool colour) {
   writer.heading(report);
   for (const Mention& mention : report.culprits) writer.mention(mention, kMostCallers);
   for (const Mention& mention : report.context) writer.mention(mention, 1);
-  writer.note("fix:", report.fix);
+  writer.note("fix:", printable(report.fix));
   writer.note("seed:", concat("SIMCU_SIM_SEED=", seed));
   return writer.take();
 }

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <simcu/error.hpp>
@@ -27,10 +28,40 @@ bool matches_tail(const std::string& pattern, const std::string& name, std::stri
   }
 }
 
+/// "T* ns::Pool<T>::take<T>(int) const" gives "ns::Pool::take".
+std::string bare_name(std::string_view function) {
+  std::string name;
+  int depth = 0;
+  for (const char c : function) {
+    if (c == '(' && depth == 0 && !name.empty() && name.back() != ':') break;
+    if (c == '<' || c == '(') {
+      ++depth;
+    } else if (c == '>' || c == ')') {
+      --depth;
+    } else if (depth == 0 && c == ' ') {
+      name.clear();
+    } else if (depth == 0) {
+      name += c;
+    }
+  }
+  return name;
+}
+
+bool matches_function(const std::string& pattern, const std::string& function) {
+  return matches_tail(pattern, function, "::") || matches_tail(pattern, bare_name(function), "::");
+}
+
+/// Device frames lack namespaces, so this takes the kernel's name as the report gives it.
+bool matches_kernel(const std::string& pattern, const Mention& mention) {
+  constexpr std::string_view kBefore = " in kernel ";
+  const std::size_t at = mention.what.find(kBefore);
+  return at != std::string::npos && matches_function(pattern, mention.what.substr(at + kBefore.size()));
+}
+
 bool matches(const std::string& pattern, const SourceLocation& frame) {
-  const std::string bare_function = frame.function.substr(0, frame.function.find_first_of("<(", 1));
-  return matches_tail(pattern, frame.function, "::") || matches_tail(pattern, bare_function, "::") ||
-         matches_tail(pattern, frame.file, "/") || matches_tail(pattern, concat(frame.file, ':', frame.line), "/");
+  const std::string file = std::filesystem::path(frame.file).lexically_normal().string();
+  return matches_function(pattern, frame.function) || matches_tail(pattern, file, "/") ||
+         matches_tail(pattern, concat(file, ':', frame.line), "/");
 }
 
 }  // namespace
@@ -49,7 +80,8 @@ Suppressions::Suppressions(const std::string& path) {
     const std::string where = concat("SIMCU_SUPPRESS: ", path, ':', number);
     if (line.find('\0') != std::string::npos) throw ConfigurationError(concat(where, ": save the file as UTF-8"));
     if (line.rfind("\xef\xbb\xbf", 0) == 0) line.erase(0, 3);
-    const std::string_view rule = detail::trim(std::string_view(line).substr(0, line.find(" #")));
+    const std::string_view rule =
+        detail::trim(std::string_view(line).substr(0, std::min(line.find(" #"), line.find("\t#"))));
     if (rule.empty() || rule[0] == '#') continue;
     const std::size_t colon = rule.find(':');
     if (colon == std::string_view::npos || colon + 1 == rule.size()) {
@@ -65,6 +97,7 @@ bool Suppressions::match(const Report& report) const {
   for (const Rule& rule : rules_) {
     if (rule.kind && *rule.kind != report.kind) continue;
     for (const Mention& mention : report.culprits) {
+      if (matches_kernel(rule.pattern, mention)) return true;
       for (const SourceLocation& frame : mention.stack) {
         if (matches(rule.pattern, frame)) return true;
       }
