@@ -1,5 +1,6 @@
 // What a debugger needs in order to show a kernel's state.
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
 
@@ -11,14 +12,16 @@ using namespace llvm;
 
 namespace {
 
-/// Declares a local of `function` that stands for the object at `address`.
-void declare_alias(DIBuilder& debug, Builder& builder, Function& function, StringRef name, DIType* type,
-                   Value* address) {
+constexpr const char* kLineLabel = "simcu.line";
+
+/// Declares a local of `function` that stands for the object at `address`, or else for the address itself.
+void declare_alias(DIBuilder& debug, Builder& builder, Function& function, StringRef name, DIType* type, Value* address,
+                   bool is_object = true) {
   DISubprogram* scope = function.getSubprogram();
   AllocaInst* holder = new_local(function, builder.getPtrTy(), Align(8));
   builder.CreateStore(builder.CreateAddrSpaceCast(address, builder.getPtrTy()), holder, true);
   debug.insertDeclare(holder, debug.createAutoVariable(scope, name, scope->getFile(), scope->getLine(), type),
-                      debug.createExpression(ArrayRef<u64>{dwarf::DW_OP_deref}),
+                      is_object ? debug.createExpression(ArrayRef<u64>{dwarf::DW_OP_deref}) : debug.createExpression(),
                       DILocation::get(function.getContext(), scope->getLine(), 0, scope), &*builder.GetInsertPoint());
 }
 
@@ -31,6 +34,36 @@ DIType* dim_type(DIBuilder& debug) {
   }
   return debug.createStructType(nullptr, "uint3", nullptr, 0, 96, 0, DINode::FlagZero, nullptr,
                                 debug.getOrCreateArray(members));
+}
+
+/// Null, which stands for void, if the type is unknown. IR does not say whether an integer has a sign.
+DIType* describe(DIBuilder& debug, const Module& module, Type* type) {
+  if (type->isFloatTy()) return debug.createBasicType("float", 32, dwarf::DW_ATE_float);
+  if (type->isDoubleTy()) return debug.createBasicType("double", 64, dwarf::DW_ATE_float);
+  for (const auto& [bits, name] : {std::pair{8U, "char"}, {16U, "short"}, {32U, "int"}, {64U, "long"}}) {
+    if (type->isIntegerTy(bits)) return debug.createBasicType(name, bits, dwarf::DW_ATE_signed);
+  }
+  if (!type->isStructTy()) return nullptr;
+  DebugInfoFinder finder;
+  finder.processModule(module);
+  for (DIType* known : finder.types()) {
+    if (isa<DICompositeType>(known) && known->getName() == type->getStructName().split('.').second) return known;
+  }
+  return nullptr;
+}
+
+/// Clang describes no `extern __shared__` array. Having no length, it is shown as a pointer.
+void declare_dynamic_shared(DIBuilder& debug, Builder& builder, Function& function, GlobalVariable& array) {
+  const std::string name = demangle(array.getName());
+  DIType* element = describe(debug, *function.getParent(), array.getValueType()->getArrayElementType());
+  declare_alias(debug, builder, function, StringRef(name).substr(name.rfind(':') + 1),
+                debug.createPointerType(element, 64), &array, false);
+}
+
+const DIGlobalVariable* description_of(const GlobalVariable& global) {
+  SmallVector<DIGlobalVariableExpression*, 1> descriptions;
+  global.getDebugInfo(descriptions);
+  return descriptions.empty() ? nullptr : descriptions[0]->getVariable();
 }
 
 void collect_globals(Value* value, SetVector<GlobalVariable*>& globals) {
@@ -48,29 +81,62 @@ bool has_local_named(Function& function, StringRef name) {
   });
 }
 
-// The optimiser's records for a variable say where its value is only while the code needs it.
-void give_home(DIBuilder& debug, Function& function, const std::vector<DbgVariableRecord*>& records) {
-  DILocalVariable* variable = records[0]->getVariable();
-  const std::optional<u64> bits = variable->getSizeInBits();
-  if (!bits || any_of(records, [](DbgVariableRecord* record) { return record->isDbgDeclare(); })) return;
-  Builder builder(function.getContext());
-  const u64 size = (*bits + 7) / 8;
-  AllocaInst* home = new_local(function, ArrayType::get(builder.getInt8Ty(), size), Align(8));
-  debug.insertDeclare(home, variable, debug.createExpression(), records[0]->getDebugLoc().get(), home->getNextNode());
-  for (DbgVariableRecord* record : records) {
-    const DIExpression& expression = *record->getExpression();
-    const auto fragment = expression.getFragmentInfo();
-    Value* value = record->isKillLocation() || record->hasArgList() ? nullptr : record->getValue(0);
-    const u64 offset = fragment ? fragment->OffsetInBits / 8 : 0;
-    if (value && expression.getNumElements() == (fragment ? 3 : 0) &&
-        offset + function.getParent()->getDataLayout().getTypeStoreSize(value->getType()) <= size) {
-      builder.SetInsertPoint(record->getMarker()->MarkedInstr);
-      builder.SetCurrentDebugLocation({});
-      builder.CreateAlignedStore(value, builder.CreateConstGEP1_64(builder.getInt8Ty(), home, offset), Align(1), true);
+// Inlining and promoting locals leave some lines with no code, and so with no place for a breakpoint.
+// Labels remember those lines, and no analysis sees them.
+void label_lines(DIBuilder& debug, Function& function) {
+  for (BasicBlock& block : function) {
+    unsigned last_line = 0;
+    for (Instruction& instruction : block) {
+      const DILocation* where = instruction.getDebugLoc().get();
+      if (!where || where->getLine() == 0 || !isa<StoreInst, CallInst, ReturnInst>(instruction) ||
+          isa<IntrinsicInst>(instruction) || std::exchange(last_line, where->getLine()) == where->getLine())
+        continue;
+      debug.insertLabel(debug.createLabel(where->getScope(), kLineLabel, where->getFile(), where->getLine()), where,
+                        &instruction);
     }
-    record->eraseFromParent();
   }
 }
+
+/// The optimiser's records for a variable say where its value is only while the code needs it. A home on the
+/// stack always has it.
+class Homes {
+ public:
+  explicit Homes(Function& function) : function_(function), debug_(*function.getParent()) {}
+
+  void note_declared(const DbgVariableRecord& record) { homes_[key_of(record)] = nullptr; }
+
+  /// Stores the value that `record` gives. Returns false if the variable needs no home, or can have none.
+  bool store(Builder& builder, const DbgVariableRecord& record) {
+    const u64 size = (record.getVariable()->getSizeInBits().value_or(0) + 7) / 8;
+    const auto [entry, is_new] = homes_.try_emplace(key_of(record), nullptr);
+    AllocaInst*& home = entry->second;
+    if (is_new && size != 0) {
+      home = new_local(function_, ArrayType::get(builder.getInt8Ty(), size), Align(8));
+      debug_.insertDeclare(home, record.getVariable(), debug_.createExpression(), record.getDebugLoc().get(),
+                           home->getNextNode());
+    }
+    if (!home) return false;
+    const DIExpression& expression = *record.getExpression();
+    const auto fragment = expression.getFragmentInfo();
+    Value* value = record.isKillLocation() || record.hasArgList() ? nullptr : record.getValue(0);
+    const u64 offset = fragment ? fragment->OffsetInBits / 8 : 0;
+    if (value && expression.getNumElements() == (fragment ? 3 : 0) &&
+        offset + function_.getParent()->getDataLayout().getTypeStoreSize(value->getType()) <= size) {
+      builder.CreateAlignedStore(value, builder.CreateConstGEP1_64(builder.getInt8Ty(), home, offset), Align(1), true);
+    }
+    return true;
+  }
+
+ private:
+  using Key = std::pair<const DILocalVariable*, const DILocation*>;
+  static Key key_of(const DbgVariableRecord& record) {
+    return {record.getVariable(), record.getDebugLoc().getInlinedAt()};
+  }
+
+  Function& function_;
+  DIBuilder debug_;
+  DenseMap<Key, AllocaInst*> homes_;
+};
 
 }  // namespace
 
@@ -79,9 +145,16 @@ void declare_for_debugger(Program& program) {
   DIType* dim = dim_type(debug);
   for (Function* function : definitions(program.module)) {
     if (!function->getSubprogram()) continue;
+    label_lines(debug, *function);
     SetVector<GlobalVariable*> globals;
     for (Instruction& instruction : instructions(*function)) {
       for (Value* operand : instruction.operand_values()) collect_globals(operand, globals);
+    }
+    // Otherwise their names would give the host's placeholders, which hold nothing.
+    for (const VariableInfo& variable : program.variables) {
+      const DIGlobalVariable* described = description_of(*variable.global);
+      if (described && (program.kernel_of(*function) || described->getFile() == function->getSubprogram()->getFile()))
+        globals.insert(variable.global);
     }
     Builder builder(function->getContext());
     move_to_entry(builder, *function);
@@ -91,10 +164,10 @@ void declare_for_debugger(Program& program) {
                     call(builder, "fixed_builtin_address", builder.getPtrTy(), {builder.getInt32(which++)}));
     }
     for (GlobalVariable* global : globals) {
-      SmallVector<DIGlobalVariableExpression*, 1> descriptions;
-      global->getDebugInfo(descriptions);
-      const DIGlobalVariable* described = descriptions.empty() ? nullptr : descriptions[0]->getVariable();
-      if (described && !described->getName().empty() && !has_local_named(*function, described->getName())) {
+      const DIGlobalVariable* described = description_of(*global);
+      if (global->isDeclaration() && global->getValueType()->isArrayTy()) {
+        declare_dynamic_shared(debug, builder, *function, *global);
+      } else if (described && !described->getName().empty() && !has_local_named(*function, described->getName())) {
         declare_alias(debug, builder, *function, described->getName(), described->getType(), global);
       }
     }
@@ -105,14 +178,31 @@ void declare_for_debugger(Program& program) {
 }
 
 void keep_variables_for_debugger(Function& function) {
-  MapVector<std::pair<const DILocalVariable*, const DILocation*>, std::vector<DbgVariableRecord*>> records;
+  Homes homes(function);
+  std::vector<std::pair<DbgRecord*, Instruction*>> records;
   for (Instruction& instruction : instructions(function)) {
-    for (DbgVariableRecord& record : filterDbgVars(instruction.getDbgRecordRange())) {
-      records[{record.getVariable(), record.getDebugLoc().getInlinedAt()}].push_back(&record);
+    for (DbgRecord& record : instruction.getDbgRecordRange()) {
+      if (const auto* variable = dyn_cast<DbgVariableRecord>(&record); variable && variable->isAddressOfVariable()) {
+        homes.note_declared(*variable);
+      } else {
+        records.emplace_back(&record, &instruction);
+      }
     }
   }
-  DIBuilder debug(*function.getParent());
-  for (const auto& [variable, its_records] : records) give_home(debug, function, its_records);
+  if (records.empty()) return;
+  Builder builder(function.getContext());
+  AllocaInst* scratch = new_local(function, builder.getInt8Ty(), Align(1));
+  for (const auto& [record, next] : records) {
+    builder.SetInsertPoint(next);
+    builder.SetCurrentDebugLocation({});
+    if (const auto* variable = dyn_cast<DbgVariableRecord>(record)) {
+      if (homes.store(builder, *variable)) record->eraseFromParent();
+    } else if (cast<DbgLabelRecord>(record)->getLabel()->getName() == kLineLabel) {
+      builder.SetCurrentDebugLocation(record->getDebugLoc());
+      builder.CreateStore(builder.getInt8(0), scratch, true);
+      record->eraseFromParent();
+    }
+  }
 }
 
 }  // namespace simcu::compiler
