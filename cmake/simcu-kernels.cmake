@@ -30,7 +30,7 @@ function(simcu_add_kernels target)
   foreach(architecture IN LISTS architectures)
     if(architecture MATCHES "^([0-9]+[af]?)")
       list(APPEND flags "-gencode=arch=compute_${CMAKE_MATCH_1},code=[sm_${CMAKE_MATCH_1},compute_${CMAKE_MATCH_1}]")
-    else()
+    elseif(architecture)  # CMake allows OFF, for no flag.
       list(APPEND flags "-arch=${architecture}")
     endif()
   endforeach()
