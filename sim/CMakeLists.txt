@@ -37,6 +37,7 @@ add_library(simcu_sim OBJECT
   memory/heap.cpp
   memory/shadow.cpp
   platform/${CMAKE_SYSTEM_PROCESSOR}.cpp
+  platform/faults.cpp
   platform/linux.cpp
   profiles.cpp
   reports/call_site.cpp

@@ -72,7 +72,7 @@ template <Space In, unsigned Size>
 }
 
 template <unsigned Size>
-void* load_scalar(const Origin* origin, void* address, u32 site) {
+[[gnu::noinline]] void* load_scalar(const Origin* origin, void* address, u32 site) {
   const Access access = access_at(address, Size, site);
   if (is_plain<Size>(origin, access)) {
     if (!is_tracked(origin)) return address;
@@ -84,6 +84,22 @@ void* load_scalar(const Origin* origin, void* address, u32 site) {
     }
   }
   return simcu_access(origin, address, site, Size);
+}
+
+template <unsigned Size>
+void* load_words(const Origin* origin, void* address, u32 site) {
+  const Access access = access_at(address, Size, site);
+  if (origin->space != Space::Shared || !is_plain<Size>(origin, access))
+    return load_scalar<Size>(origin, address, site);
+  const Shadow& shadow = span_of(origin).shadow;
+  const BlockChecks& checks = checks_of(access.thread.owner());
+  for (std::uintptr_t at = access.address; at < access.address + Size; at += 4) {
+    if (!shadow.is_written(at, 4) ||
+        !is_redundant_shared_read(checks, shadow.words(), shadow.word_of(at), access.thread.warp())) {
+      return load_scalar<Size>(origin, address, site);
+    }
+  }
+  return address;
 }
 
 template <Space In, unsigned Size>
@@ -216,8 +232,8 @@ void* simcu_access(const Origin* origin, void* address, u32 site, u64 size) {
 
 void* simcu_load1(const Origin* origin, void* address, u32 site) { return load_scalar<1>(origin, address, site); }
 void* simcu_load2(const Origin* origin, void* address, u32 site) { return load_scalar<2>(origin, address, site); }
-void* simcu_load4(const Origin* origin, void* address, u32 site) { return load_scalar<4>(origin, address, site); }
-void* simcu_load8(const Origin* origin, void* address, u32 site) { return load_scalar<8>(origin, address, site); }
+void* simcu_load4(const Origin* origin, void* address, u32 site) { return load_words<4>(origin, address, site); }
+void* simcu_load8(const Origin* origin, void* address, u32 site) { return load_words<8>(origin, address, site); }
 
 void simcu_store1(const Origin* origin, void* address, u32 site, u64 value) {
   store_scalar<1>(origin, address, site, value);

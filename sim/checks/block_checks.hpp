@@ -36,6 +36,10 @@ class BlockChecks final : public BlockObserver {
   void lane_never_joined(Thread& thread, u32 absent_thread, u32 its_site) override;
 
   [[nodiscard]] Cell cell_for(const Thread& thread, u32 site) const { return {now_, thread.linear, site}; }
+  /// Cells from this value on are of accesses that no other thread follows; 0 once a warp sync has ordered some.
+  [[nodiscard]] std::uint64_t first_cell_without_order() const {
+    return warps_synced_ ? 0 : Cell(last_barrier_, 0, 0).bits;
+  }
   [[nodiscard]] bool owns(Epoch epoch) const { return own_.holds(epoch) || (!spent_.empty() && owned_once(epoch)); }
 
   /// Whether `thread` follows the access through barriers, warp syncs and stream order. Fences are slower to ask.

@@ -12,7 +12,7 @@ WorkList Checks::begin_launch(const CheckedLaunch& launch) {
   WorkList unordered = history.unordered_with(launch);
   const std::lock_guard lock(mutex_);
   // Epochs start again when half are used, at a moment when no remembered access matters.
-  if (running_++ == 0 && next_epoch_ > Cell::kEpochLimit / 2 && unordered.empty()) {
+  if (next_epoch_ > Cell::kEpochLimit / 2 && unordered.empty()) {
     for (const std::shared_ptr<Region>& region : heap.live_regions()) region->shadow.forget_accesses();
     for (const std::shared_ptr<Work>& work : history.not_waited_for()) {
       if (work->kind != Work::Kind::Kernel) continue;
@@ -31,8 +31,6 @@ void Checks::end_launch(const CheckedLaunch& launch) {
       return rival->kind != Work::Kind::Kernel || rival->finished || rival.get() == &launch;
     });
   });
-  const std::lock_guard lock(mutex_);
-  --running_;
 }
 
 Extent Checks::take_epochs(CheckedLaunch& launch, std::uint64_t first_block, std::uint64_t blocks, unsigned shift) {

@@ -48,7 +48,6 @@ class Checks {
 
   mutable std::mutex mutex_;
   Epoch next_epoch_ = 1;
-  int running_ = 0;
   std::map<FindingKey, HeldBack> held_back_;
 };
 

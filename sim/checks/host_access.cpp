@@ -11,7 +11,9 @@ using detail::concat;
 
 namespace {
 
-HostGuard* the_guard = nullptr;
+// Each costs two signals, and a correct program may go on using its own part of a page.
+constexpr int kMostStepsBetweenWaits = 1024;
+constexpr int kMostDownloadsInPage = 64;
 
 constexpr const char* kWaitFirst =
     "wait for the stream, or for an event recorded after that work, before the host uses the memory";
@@ -21,13 +23,15 @@ struct Range {
   std::uintptr_t end;
 };
 
+std::uintptr_t page_of(std::uintptr_t address) { return address / page_size() * page_size(); }
+
 /// The pages on which the region has no bytes but the footprint's. It may be empty.
 Range whole_pages(const Footprint& footprint) {
   const Region& region = *footprint.region;
   if (region.source == Source::Registered || (footprint.rows > 1 && footprint.pitch != footprint.width)) return {0, 0};
   const std::uintptr_t end = footprint.end();
   const Range pages{round_up(footprint.start, page_size()),
-                    end == region.base + region.size ? round_up(end, page_size()) : end / page_size() * page_size()};
+                    end == region.base + region.size ? round_up(end, page_size()) : page_of(end)};
   return pages.start < pages.end ? pages : Range{0, 0};
 }
 
@@ -36,8 +40,7 @@ bool is_waited_for(const Work& work) { return work.waited_before != Work::kNever
 }  // namespace
 
 HostGuard::HostGuard(Checks& checks, Scheduler& scheduler) : checks_(checks), scheduler_(scheduler) {
-  the_guard = this;
-  on_memory_fault([](std::uintptr_t address, bool is_write) { return the_guard->on_fault(address, is_write); });
+  handle_memory_faults(*this);
 }
 
 bool HostGuard::watch(const std::shared_ptr<Work>& work) {
@@ -73,10 +76,10 @@ void HostGuard::add(const std::shared_ptr<Region>& region, Claim claim) {
                                 other.footprint->end() == claim.footprint->end() && other.writes() == claim.writes());
   });
   if (same != claims.end()) claims.erase(same);
-  protect(*region, claims.emplace_back(std::move(claim)));
+  protect(guarded, claims.emplace_back(std::move(claim)));
   if (claims.back().writes()) return;
   for (const Claim& stricter : claims) {
-    if (stricter.writes()) protect(*region, stricter);
+    if (stricter.writes()) protect(guarded, stricter);
   }
 }
 
@@ -85,12 +88,31 @@ bool HostGuard::follows_host_function(const Work& work) const {
                      [&](const Work* function) { return function->precedes(work); });
 }
 
-void HostGuard::protect(const Region& region, const Claim& claim) const {
+bool HostGuard::downloads_fill_page(const Guarded& guarded, std::uintptr_t page) const {
+  const std::uintptr_t end = std::min(page + page_size(), guarded.region->base + guarded.region->size);
+  for (int count = 0; page < end && count < kMostDownloadsInPage; ++count) {
+    const auto next = std::find_if(guarded.claims.begin(), guarded.claims.end(), [&](const Claim& claim) {
+      const Footprint* part = claim.footprint;
+      return part && part->writes && part->rows == 1 && part->first_in(page, 1) && !follows_host_function(*claim.work);
+    });
+    if (next == guarded.claims.end()) return false;
+    page = next->footprint->end();
+  }
+  return page >= end;
+}
+
+void HostGuard::protect(const Guarded& guarded, const Claim& claim) const {
   if (follows_host_function(*claim.work)) return;
-  const Range range = claim.footprint ? whole_pages(*claim.footprint) : Range{region.base, region.base + region.size};
-  if (range.start == range.end) return;
-  checks_.heap.arena().allow(range.start, range.end - range.start,
-                             claim.writes() ? HostAccess::None : HostAccess::Read);
+  const Arena& arena = checks_.heap.arena();
+  if (!claim.footprint) return arena.allow(guarded.region->base, guarded.region->size, HostAccess::None);
+  const Range pages = whole_pages(*claim.footprint);
+  if (pages.start != pages.end)
+    arena.allow(pages.start, pages.end - pages.start, claim.writes() ? HostAccess::None : HostAccess::Read);
+  if (!claim.writes()) return;
+  for (const std::uintptr_t edge : {claim.footprint->start, claim.footprint->end() - 1}) {
+    const bool done = edge >= pages.start && edge < pages.end;
+    if (!done && downloads_fill_page(guarded, page_of(edge))) arena.allow(edge, 1, HostAccess::None);
+  }
 }
 
 void HostGuard::protect_again(const Guarded& guarded) const {
@@ -99,7 +121,7 @@ void HostGuard::protect_again(const Guarded& guarded) const {
   checks_.heap.arena().allow(region.base, region.size, HostAccess::Full);
   for (const bool writes : {false, true}) {
     for (const Claim& claim : guarded.claims) {
-      if (claim.writes() == writes) protect(region, claim);
+      if (claim.writes() == writes) protect(guarded, claim);
     }
   }
 }
@@ -108,6 +130,7 @@ void HostGuard::update() {
   const std::lock_guard lock(mutex_);
   for (const auto& [start, size] : opened_) checks_.heap.arena().allow(start, size, HostAccess::None);
   opened_.clear();
+  steps_since_wait_ = 0;
   for (auto at = guarded_.begin(); at != guarded_.end();) {
     auto& claims = at->second.claims;
     const auto kept =
@@ -183,16 +206,17 @@ void HostGuard::compare(const Snapshot& snapshot, const Work& copy, const Footpr
   }
 }
 
-bool HostGuard::on_fault(std::uintptr_t address, bool is_write) {
+FaultHandler::Next HostGuard::on_fault(std::uintptr_t address, bool is_write) {
   const Arena& arena = checks_.heap.arena();
-  if (!arena.contains(address)) return false;
+  if (!arena.contains(address)) return Next::PassOn;
   const CallSite site = current_call_site();
   const std::shared_ptr<Region> region = checks_.heap.find(address);
   const bool inside = region && region->holds(address, 1);
   if (inside && region->host_visible() && region->is_live()) {
-    const bool raced = judge(*region, address, is_write, site);
-    arena.allow(address, 1, raced || is_write ? HostAccess::Full : HostAccess::Read);
-    return true;
+    const Verdict verdict = judge(*region, address, is_write, site);
+    arena.allow(address, 1, verdict == Verdict::Race || is_write ? HostAccess::Full : HostAccess::Read);
+    return verdict == Verdict::HarmlessBesideRivals && ++steps_since_wait_ <= kMostStepsBetweenWaits ? Next::Step
+                                                                                                     : Next::Resume;
   }
   report_unusable(region.get(), address, is_write, site);
   // The program goes on, so that one run finds its other faults too.
@@ -200,7 +224,13 @@ bool HostGuard::on_fault(std::uintptr_t address, bool is_write) {
   arena.allow(range.start, range.end - range.start, HostAccess::Full);
   const std::lock_guard lock(mutex_);
   opened_.emplace_back(range.start, range.end - range.start);
-  return true;
+  return Next::Resume;
+}
+
+void HostGuard::after_step(std::uintptr_t address) {
+  const std::shared_ptr<Region> region = checks_.heap.find(address);
+  const std::lock_guard lock(mutex_);
+  if (guarded_.count(region.get()) != 0) checks_.heap.arena().allow(address, 1, HostAccess::None);
 }
 
 void HostGuard::report_unusable(const Region* region, std::uintptr_t address, bool is_write, CallSite site) {
@@ -224,7 +254,7 @@ void HostGuard::report_unusable(const Region* region, std::uintptr_t address, bo
   });
 }
 
-bool HostGuard::judge(Region& region, std::uintptr_t address, bool is_write, CallSite site) {
+HostGuard::Verdict HostGuard::judge(Region& region, std::uintptr_t address, bool is_write, CallSite site) {
   const Work* function = Scheduler::current_host_function();
   auto is_rival = [function](const Work& work) {
     return !is_waited_for(work) && !(function && function->precedes(work));
@@ -241,7 +271,7 @@ bool HostGuard::judge(Region& region, std::uintptr_t address, bool is_write, Cal
       continue;
     report_race(region, address, is_write, site, *claim.work, claim.work->issued_at,
                 [&] { return mention_of(*claim.work, *claim.footprint); });
-    return true;
+    return Verdict::Race;
   }
   for (const Claim& claim : claims) {
     if (!claim.footprint && is_rival(*claim.work)) scheduler_.run_unless_stalled(Scheduler::goal_of(*claim.work));
@@ -251,12 +281,18 @@ bool HostGuard::judge(Region& region, std::uintptr_t address, bool is_write, Cal
                rivals.end());
   const ExtentSet launches = extents_of(rivals, &region);
   const std::optional<KernelAccess> found = find_kernel_access(launches, region, address, 1, is_write);
+  if (!found) {
+    const std::uintptr_t page = page_of(address);
+    const std::size_t size = std::min(page_size(), region.base + region.size - page);
+    return find_kernel_access(launches, region, page, size, is_write) ? Verdict::HarmlessBesideRivals
+                                                                      : Verdict::Harmless;
+  }
   // A host may poll a flag in mapped memory, and then read what was published with it.
-  if (!found || found->site().flags & (abi::kVolatile | abi::kSystemScope) || found->launch.published_to_host)
-    return false;
+  if (found->site().flags & (abi::kVolatile | abi::kSystemScope) || found->launch.published_to_host)
+    return Verdict::Harmless;
   report_race(region, address, is_write, site, found->launch, &found->site(),
               [&] { return mention_of(found->launch, found->block, found->cell); });
-  return true;
+  return Verdict::Race;
 }
 
 void HostGuard::report_race(Region& region, std::uintptr_t address, bool is_write, CallSite site, const Work& work,

@@ -14,7 +14,7 @@ namespace simcu::sim {
 ///
 /// A system call on a protected page fails instead of faulting. So a copy protects only the pages that are wholly
 /// its own, and a kernel only the allocations that its arguments point into.
-class HostGuard {
+class HostGuard final : private FaultHandler {
  public:
   /// Installs the fault handler. A process has one.
   HostGuard(Checks& checks, Scheduler& scheduler);
@@ -49,14 +49,16 @@ class HostGuard {
   };
 
   void add(const std::shared_ptr<Region>& region, Claim claim);
-  void protect(const Region& region, const Claim& claim) const;
+  void protect(const Guarded& guarded, const Claim& claim) const;
+  [[nodiscard]] bool downloads_fill_page(const Guarded& guarded, std::uintptr_t page) const;
   void protect_again(const Guarded& guarded) const;
   [[nodiscard]] bool follows_host_function(const Work& work) const;
 
-  bool on_fault(std::uintptr_t address, bool is_write);
+  Next on_fault(std::uintptr_t address, bool is_write) override;
+  void after_step(std::uintptr_t address) override;
   void report_unusable(const Region* region, std::uintptr_t address, bool is_write, CallSite site);
-  /// Returns whether it found a race.
-  bool judge(Region& region, std::uintptr_t address, bool is_write, CallSite site);
+  enum class Verdict : char { Race, Harmless, HarmlessBesideRivals };
+  Verdict judge(Region& region, std::uintptr_t address, bool is_write, CallSite site);
   void report_race(Region& region, std::uintptr_t address, bool is_write, CallSite site, const Work& work,
                    const void* key, const std::function<Mention()>& mention);
 
@@ -67,6 +69,7 @@ class HostGuard {
   std::vector<std::pair<std::uintptr_t, std::size_t>> opened_;  ///< Device memory that a reported access opened.
   std::vector<const Work*> running_host_functions_;
   int pending_host_functions_ = 0;
+  std::atomic<int> steps_since_wait_ = 0;
 };
 
 }  // namespace simcu::sim

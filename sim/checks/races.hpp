@@ -16,6 +16,19 @@ void judge_conflict(BlockChecks& checks, Span& span, const Access& access, Cell 
 /// Makes the word at `address` refer to its bytes' cells.
 void split_word(Shadow& shadow, std::uintptr_t address);
 
+/// Whether a read of a shared word can neither race nor add to what its cells hold: the word was written before
+/// the last barrier, and since then two threads have read it that are as far apart as this one is from them.
+/// Most reads of a tile are of this kind.
+inline bool is_redundant_shared_read(const BlockChecks& checks, const Cells& cells, std::size_t word, u32 warp) {
+  const std::uint64_t unordered_from = checks.first_cell_without_order();
+  const Cell first(cells.read[word]);
+  if (cells.write[word] >= unordered_from || first.bits < unordered_from || !first.is_marked()) return false;
+  const Cell second(cells.second_read[word]);
+  const u32 first_warp = first.thread() / kWarpSize;
+  return second.bits >= unordered_from && !first.is_atomic() && !second.is_atomic() &&
+         (first_warp == warp || first_warp != second.thread() / kWarpSize);
+}
+
 template <abi::Space Space>
 class RaceCheck {
  public:
@@ -23,7 +36,7 @@ class RaceCheck {
       : checks_(checks), span_(span), access_(access), mine_(checks.cell_for(access.thread, access.site)) {}
 
   /// These take a range within one word.
-  void read(std::uintptr_t address, unsigned size) {
+  [[gnu::always_inline]] void read(std::uintptr_t address, unsigned size) {
     if (size == 4 && read_cell(span_.shadow.words(), span_.shadow.word_of(address))) return;
     for_each_byte(address, size, [this](const Cells& cells, std::size_t i, unsigned) { read_cell(cells, i); });
   }
@@ -35,7 +48,7 @@ class RaceCheck {
   }
 
   /// Also makes the store.
-  void write(std::uintptr_t address, unsigned size, const char* value) {
+  [[gnu::always_inline]] void write(std::uintptr_t address, unsigned size, const char* value) {
     char* storage = span_.storage(address);
     if (size == 4 && write_cell<std::uint32_t>(span_.shadow.words(), span_.shadow.word_of(address), storage, value))
       return;

@@ -40,7 +40,7 @@ class Shadow {
 
   /// For a range within one word.
   [[nodiscard]] bool is_written(std::uintptr_t address, unsigned size) const {
-    const unsigned wanted = bits_of(address, size);
+    const unsigned wanted = size == 4 ? 0xf : bits_of(address, size);
     return (__atomic_load_n(&written_[word_of(address)], __ATOMIC_RELAXED) & wanted) == wanted;
   }
   void mark_written_in_word(std::uintptr_t address, unsigned size) {

@@ -8,38 +8,14 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <mutex>
 #include <thread>
 
-#include "sim/platform/processor.hpp"
 #include "sim/platform/system.hpp"
 
 namespace simcu::sim {
 namespace {
 
 constexpr std::size_t kSmallestMapping = std::size_t{64} << 10;
-
-bool (*fault_handler)(std::uintptr_t, bool) = nullptr;
-struct sigaction previous_fault_action;
-
-void handle_fault(int signal, siginfo_t* info, void* context) {
-  const int saved_errno = errno;
-  const bool handled =
-      info->si_code > 0 && fault_handler(reinterpret_cast<std::uintptr_t>(info->si_addr), fault_is_write(context));
-  errno = saved_errno;
-  if (handled) return;
-  // The other handler may pass the same fault back, to the one that was there before it.
-  thread_local const siginfo_t* passed_on = nullptr;
-  const struct sigaction other = previous_fault_action;
-  if (other.sa_handler != SIG_DFL && other.sa_handler != SIG_IGN && passed_on != info) {
-    passed_on = info;
-    other.sa_flags& SA_SIGINFO ? other.sa_sigaction(signal, info, context) : other.sa_handler(signal);
-    passed_on = nullptr;
-    return;
-  }
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
 
 }  // namespace
 
@@ -78,23 +54,6 @@ void start_thread(const char* name, std::function<void()> body) {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   pthread_setname_np(thread.native_handle(), name);
   thread.detach();
-}
-
-void on_memory_fault(bool (*handler)(std::uintptr_t, bool)) {
-  fault_handler = handler;
-  keep_fault_handler_first();
-}
-
-void keep_fault_handler_first() {
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  if (!fault_handler) return;
-  struct sigaction action = {};
-  action.sa_sigaction = handle_fault;
-  action.sa_flags = SA_SIGINFO | SA_NODEFER;
-  struct sigaction before = {};
-  sigaction(SIGSEGV, &action, &before);
-  if (before.sa_sigaction != handle_fault) previous_fault_action = before;
 }
 
 LazyBytes::LazyBytes(std::size_t size) : size_(size) {

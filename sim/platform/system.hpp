@@ -17,10 +17,22 @@ bool can_run_fast_images();
 /// Starts a detached thread that takes none of the process's asynchronous signals.
 void start_thread(const char* name, std::function<void()> body);
 
-/// Calls `handler` on the thread that touched protected memory. If it returns false, the fault goes to the
-/// handler that was there before.
-void on_memory_fault(bool (*handler)(std::uintptr_t address, bool is_write));
-/// Puts that handler first again. Test frameworks and crash reporters install their own as a program runs.
+class FaultHandler {
+ public:
+  enum class Next : char {
+    PassOn,  ///< To the handler that was there before.
+    Resume,
+    Step,  ///< Run the one instruction, then call `after_step`. Where that cannot be done, the same as Resume.
+  };
+
+  virtual ~FaultHandler() = default;
+  /// These are called on the thread that touched protected memory.
+  virtual Next on_fault(std::uintptr_t address, bool is_write) = 0;
+  virtual void after_step(std::uintptr_t address) = 0;
+};
+
+void handle_memory_faults(FaultHandler& handler);
+/// Puts the handler first again. Test frameworks and crash reporters install their own as a program runs.
 void keep_fault_handler_first();
 
 /// Zeroed memory that costs nothing until it is touched. Throws std::bad_alloc.

@@ -227,6 +227,16 @@ BOOST_AUTO_TEST_CASE(a_race_is_found_after_hundreds_of_barriers) {
   BOOST_TEST(kinds_found(many_barriers, {4, 32}, zeros(128), 290) == "global-race");
 }
 
+BOOST_AUTO_TEST_CASE(checks_still_work_after_more_blocks_than_they_can_number) {
+  const auto flag = zeros(1);
+  for (int round = 0; round < 4; ++round) {
+    // The fault ends the launch at once, but its blocks have had their numbers.
+    BOOST_TEST(kinds_found(store_value, {{0x7fffffff, 12}, 1}, nullptr, 0U) == "invalid-pointer");
+    BOOST_TEST(kinds_found(store_value, {1, 1}, flag, 1U) == "");
+    BOOST_TEST(kinds_found(store_value, {2, 1}, flag, 1U) == "global-race");
+  }
+}
+
 BOOST_AUTO_TEST_CASE(one_barrier_reached_through_two_calls_is_two) {
   BOOST_TEST(kinds_found(barrier_in_both_branches, {1, 64}, zeros(64), 64U) == "");
   BOOST_TEST(kinds_found(barrier_in_both_branches, {1, 64}, zeros(64), 32U) == "barrier-divergence");

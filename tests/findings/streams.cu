@@ -126,6 +126,21 @@ BOOST_AUTO_TEST_CASE(the_host_reads_a_download_too_early) {
   BOOST_TEST(host[50] == 7);
 }
 
+BOOST_AUTO_TEST_CASE(small_downloads_that_together_fill_a_page_are_watched) {
+  const Stream streams[2];
+  const auto data = zeros(10);
+  simcu::PinnedVector<int> host(20);
+  auto read_after = [&](bool wait) {
+    return kinds_found([&] {
+      for (const int s : {0, 1}) data.copy_to_host(host.data() + 10 * s, 10, streams[s]);
+      if (wait) streams[0].synchronize();
+      read_now(host[0]);
+    });
+  };
+  BOOST_TEST(read_after(true) == "");
+  BOOST_TEST(read_after(false) == "stream-race");
+}
+
 BOOST_AUTO_TEST_CASE(the_host_changes_part_of_a_page_that_an_upload_reads) {
   const Stream stream;
   const auto data = zeros(10);
@@ -154,6 +169,8 @@ BOOST_AUTO_TEST_CASE(the_host_is_judged_by_the_bytes_that_a_kernel_touched) {
   auto read = [&] { simcu::launch(consume, {1, 32}, data, out); };
   BOOST_TEST(after(write, [&] { read_now(data.data()[32]); }) == "");
   BOOST_TEST(after(write, [&] { read_now(data.data()[31]); }) == "stream-race");
+  BOOST_TEST(after(write, [&] { read_now(data.data()[32]), read_now(data.data()[31]); }) == "stream-race");
+  BOOST_TEST(after(write, [&] { data.data()[32] = 1, data.data()[31] = 1; }) == "stream-race");
   BOOST_TEST(after(read, [&] { read_now(data.data()[31]); }) == "");
   BOOST_TEST(after(read, [&] { data.data()[31] = 1; }) == "stream-race");
 }
