@@ -21,7 +21,7 @@ To bits_as(From value) {
 template <class Integer, class Float>
 Integer to_integer(Float x) {
   using Limits = std::numeric_limits<Integer>;
-  if (x != x)
+  if (isnan(x))
     return sizeof(Integer) == 8 || sizeof(Float) == 8 ? static_cast<Integer>(u64{1} << (8 * sizeof(Integer) - 1)) : 0;
   if (x <= static_cast<Float>(Limits::min())) return Limits::min();
   return x >= static_cast<Float>(Limits::max()) ? Limits::max() : static_cast<Integer>(x);
@@ -48,11 +48,11 @@ auto rounded(Operation operation, Operands... operands) {
 
 template <class Float>
 Float minimum(Float a, Float b) {
-  return a != a || b < a || (a == b && signbit(b)) ? b : a;
+  return isnan(a) || b < a || (a == b && signbit(b)) ? b : a;
 }
 template <class Float>
 Float maximum(Float a, Float b) {
-  return a != a || b > a || (a == b && !signbit(b)) ? b : a;
+  return isnan(a) || b > a || (a == b && !signbit(b)) ? b : a;
 }
 
 // The argument is reduced exactly, so that whole numbers and halves give exact zeros and ones.
@@ -101,7 +101,13 @@ Float integer_power(Float x, int n) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types and parameter lists.
+extern "C" u32 __nv_byte_perm(u32 low, u32 high, u32 selectors) {
+  const u64 bytes = u64{high} << 32 | low;
+  u32 result = 0;
+  for (u32 i = 0; i < 4; ++i) result |= static_cast<u32>(bytes >> 8 * (selectors >> 4 * i & 7) & 0xff) << 8 * i;
+  return result;
+}
+
 #define SIMCU_DEFINE(Result, name, parameters, ...) \
   extern "C" Result __nv_##name parameters { return static_cast<Result>(__VA_ARGS__); }
 // The same expression for doubles, as `name`, and for floats, as `namef`.
@@ -158,7 +164,6 @@ Float integer_power(Float x, int n) {
     *sine = static_cast<T>(sine_of(x));                    \
     *cosine = static_cast<T>(cosine_of(x));                \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
 SIMCU_LIBM1(acos) SIMCU_LIBM1(acosh) SIMCU_LIBM1(asin) SIMCU_LIBM1(asinh) SIMCU_LIBM1(atan) SIMCU_LIBM1(atanh)
@@ -201,7 +206,7 @@ SIMCU_SINE_AND_COSINE(sincos, double, sin, cos)
 SIMCU_SINE_AND_COSINE(sincosf, float, sinf, cosf)
 SIMCU_SINE_AND_COSINE(sincospi, double, sin_pi, cos_pi)
 SIMCU_SINE_AND_COSINE(sincospif, float, sin_pi, cos_pi)
-SIMCU_DEFINE(int, ilogb, (double x), x != x ? std::numeric_limits<int>::min() : ilogb(x))
+SIMCU_DEFINE(int, ilogb, (double x), isnan(x) ? std::numeric_limits<int>::min() : ilogb(x))
 SIMCU_DEFINE(int, ilogbf, (float x), __nv_ilogb(x))
 SIMCU_DEFINE(i64, llrint, (double x), to_integer<i64>(rint(x)))
 SIMCU_DEFINE(i64, llrintf, (float x), to_integer<i64>(rintf(x)))
@@ -224,8 +229,8 @@ SIMCU_SINE_AND_COSINE(fast_sincosf, float, sinf, cosf)
 SIMCU_DEFINE(float, frsqrt_rn, (float x), floats::__nv_rsqrtf(x))
 SIMCU_DEFINE(float, saturatef, (float x), x > 1 ? 1 : x > 0 ? x : 0)
 
-SIMCU_DEFINE(int, isnand, (double x), x != x)
-SIMCU_DEFINE(int, isnanf, (float x), x != x)
+SIMCU_DEFINE(int, isnand, (double x), isnan(x))
+SIMCU_DEFINE(int, isnanf, (float x), isnan(x))
 SIMCU_DEFINE(int, isinfd, (double x), fabs(x) == INFINITY)
 SIMCU_DEFINE(int, isinff, (float x), fabsf(x) == INFINITY)
 SIMCU_DEFINE(int, isfinited, (double x), fabs(x) < INFINITY)
@@ -284,11 +289,3 @@ SIMCU_DEFINE(i64, mul64hi, (i64 a, i64 b), static_cast<__int128>(a) * b >> 64)
 SIMCU_DEFINE(u64, umul64hi, (u64 a, u64 b), static_cast<unsigned __int128>(a) * b >> 64)
 SIMCU_DEFINE(u32, sad, (int a, int b, u32 sum), sum + (a < b ? i64{b} - a : i64{a} - b))
 SIMCU_DEFINE(u32, usad, (u32 a, u32 b, u32 sum), sum + (a < b ? b - a : a - b))
-    // clang-format on
-
-    extern "C" u32 __nv_byte_perm(u32 low, u32 high, u32 selectors) {
-  const u64 bytes = u64{high} << 32 | low;
-  u32 result = 0;
-  for (u32 i = 0; i < 4; ++i) result |= static_cast<u32>(bytes >> 8 * (selectors >> 4 * i & 7) & 0xff) << 8 * i;
-  return result;
-}

@@ -1,6 +1,7 @@
 // Math functions, intrinsics, vector types, and the arithmetic in which a GPU differs from its host.
 #include <climits>
 #include <cmath>
+#include <complex>
 #include <limits>
 
 #include "tests/conformance/support.hpp"
@@ -18,6 +19,49 @@ __global__ void evaluate(Result* result, X x, Y y, Function function) {
 template <class Result, class X, class Y, class Function>
 Result on_device(X x, Y y, Function function) {
   return output_of(evaluate<Result, X, Y, Function>, 1, {1, 1}, x, y, function)[0];
+}
+
+constexpr int kOverloads = 35;
+
+__host__ __device__ double call_float_overload(int which, float x, float y) {
+  using namespace std;
+  int quotient = 0;
+  const double results[kOverloads] = {acosh(x),
+                                      asinh(x),
+                                      cbrt(x),
+                                      erf(x),
+                                      erfc(x),
+                                      exp2(x),
+                                      expm1(x),
+                                      lgamma(x),
+                                      log1p(x),
+                                      log2(x),
+                                      logb(x),
+                                      nearbyint(x),
+                                      rint(x),
+                                      round(x),
+                                      tgamma(x),
+                                      trunc(x),
+                                      1. * ilogb(x),
+                                      1. * lrint(x),
+                                      1. * lround(x),
+                                      1. * llrint(x),
+                                      1. * llround(x),
+                                      atanh(y),
+                                      copysign(x, y),
+                                      fdim(x, y),
+                                      fmax(x, y),
+                                      fmin(x, y),
+                                      hypot(x, y),
+                                      nextafter(x, y),
+                                      remainder(x, y),
+                                      scalbln(x, 2L),
+                                      scalbn(x, 3),
+                                      fma(x, y, y),
+                                      remquo(x, y, &quotient),
+                                      1. * isnan(nan("")),
+                                      1. * isnan(nanf(""))};
+  return results[which];
 }
 
 constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
@@ -59,6 +103,15 @@ BOOST_AUTO_TEST_CASE(math_functions_are_close_to_the_hosts) {
   CHECK_NEAR(tgamma(x), 5., 24);
   CHECK_NEAR(__expf(x), 1.F, std::exp(1.));
   CHECK_NEAR(__fdividef(x, 4.F), 3.F, 0.75);
+}
+
+BOOST_AUTO_TEST_CASE(standard_functions_take_floats) {
+  const auto results =
+      per_thread<double>(kOverloads, [] __device__(int i) { return call_float_overload(i, 2.5F, -0.75F); });
+  for (int i = 0; i < kOverloads; ++i) {
+    BOOST_TEST_CONTEXT("function " << i) { BOOST_CHECK_CLOSE(results[i], call_float_overload(i, 2.5F, -0.75F), 1e-3); }
+  }
+  CHECK_BINARY((std::complex<float>(x, y) / std::complex<float>(0, y)).imag(), 6.F, 2.F, -3.F);
 }
 
 BOOST_AUTO_TEST_CASE(basic_operations_are_exact_and_keep_denormals) {

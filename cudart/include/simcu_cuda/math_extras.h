@@ -1,6 +1,50 @@
 // What CUDA adds to <math.h> beyond Clang's own device headers.
 #pragma once
 
+// Clang declares these overloads of <cmath>, and leaves their definitions to the Toolkit's headers.
+#define SIMCU_OVERLOAD(Result, name, parameters, ...) \
+  static __device__ __forceinline__ Result name parameters { return name##f(__VA_ARGS__); }
+#define SIMCU_UNARY(Result, name) SIMCU_OVERLOAD(Result, name, (float x), x)
+#define SIMCU_BINARY(name, Second) SIMCU_OVERLOAD(float, name, (float x, Second y), x, y)
+SIMCU_UNARY(float, acosh)
+SIMCU_UNARY(float, asinh)
+SIMCU_UNARY(float, atanh)
+SIMCU_UNARY(float, cbrt)
+SIMCU_UNARY(float, erf)
+SIMCU_UNARY(float, erfc)
+SIMCU_UNARY(float, exp2)
+SIMCU_UNARY(float, expm1)
+SIMCU_UNARY(float, lgamma)
+SIMCU_UNARY(float, log1p)
+SIMCU_UNARY(float, log2)
+SIMCU_UNARY(float, logb)
+SIMCU_UNARY(float, nearbyint)
+SIMCU_UNARY(float, rint)
+SIMCU_UNARY(float, round)
+SIMCU_UNARY(float, tgamma)
+SIMCU_UNARY(float, trunc)
+SIMCU_UNARY(int, ilogb)
+SIMCU_UNARY(long, lrint)
+SIMCU_UNARY(long, lround)
+SIMCU_UNARY(long long, llrint)
+SIMCU_UNARY(long long, llround)
+SIMCU_BINARY(copysign, float)
+SIMCU_BINARY(fdim, float)
+SIMCU_BINARY(fmax, float)
+SIMCU_BINARY(fmin, float)
+SIMCU_BINARY(hypot, float)
+SIMCU_BINARY(nextafter, float)
+SIMCU_BINARY(remainder, float)
+SIMCU_BINARY(scalbln, long)
+SIMCU_BINARY(scalbn, int)
+SIMCU_OVERLOAD(float, fma, (float x, float y, float z), x, y, z)
+SIMCU_OVERLOAD(float, remquo, (float x, float y, int* quotient), x, y, quotient)
+#undef SIMCU_BINARY
+#undef SIMCU_UNARY
+#undef SIMCU_OVERLOAD
+static __device__ __forceinline__ double nan(const char* /*payload*/) { return __builtin_nan(""); }
+static __device__ __forceinline__ float nanf(const char* /*payload*/) { return __builtin_nanf(""); }
+
 // Clang's headers have the device's min and max of two ints.
 static __host__ inline int min(int a, int b) { return a < b ? a : b; }
 static __host__ inline int max(int a, int b) { return a < b ? b : a; }
