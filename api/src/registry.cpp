@@ -28,6 +28,8 @@ struct Registry {
   std::list<Module> modules;
   // An instance of a template has one host address, and a copy in each file that uses it.
   std::unordered_multimap<const void*, Symbol> symbols;
+  // Host code that names a __managed__ variable passes its real address, which this leads back to its shadow.
+  std::unordered_map<const void*, const void*> managed_shadows;
 };
 
 Registry& registry() {
@@ -70,7 +72,9 @@ LoadedKernel find_kernel(KernelRef kernel, int device) {
 Variable find_variable(const void* host_shadow, int device) {
   Backend& owner = backend();
   const std::lock_guard lock(registry().mutex);
-  const auto found = registry().symbols.find(host_shadow);
+  const auto managed = registry().managed_shadows.find(host_shadow);
+  const auto found =
+      registry().symbols.find(managed == registry().managed_shadows.end() ? host_shadow : managed->second);
   if (found == registry().symbols.end()) {
     throw ValueError(ErrorCode::InvalidSymbol,
                      concat(host_shadow, " is not the address of a __device__ or __constant__ variable"));
@@ -82,6 +86,7 @@ void forget_modules(int device) {
   const std::lock_guard lock(registry().mutex);
   for (Module& module : registry().modules) module.loaded.erase(device);
   for (auto& [address, symbol] : registry().symbols) symbol.kernels.erase(device);
+  if (device == 0) registry().managed_shadows.clear();
 }
 
 int built_architecture() {
@@ -113,7 +118,12 @@ void simcu_register_kernel(void* module, const void* stub, const char* name) { a
 void simcu_register_variable(void* module, const void* shadow, const char* name) { add_symbol(module, shadow, name); }
 
 // Host code that names a __managed__ variable gets its address here. It has no way to take an error.
-void* simcu_managed_address(const void* shadow) noexcept { return find_variable(shadow, 0).address; }
+void* simcu_managed_address(const void* shadow) noexcept {
+  void* address = find_variable(shadow, 0).address;
+  const std::lock_guard lock(registry().mutex);
+  registry().managed_shadows[address] = shadow;
+  return address;
+}
 
 void simcu_unregister_module(void* module) {
   std::unique_lock lock(registry().mutex);

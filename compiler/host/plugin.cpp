@@ -1,5 +1,6 @@
 // A pass that Clang runs on a CUDA file's host code: it registers and launches through simcu, not through
 // NVIDIA's runtime, which may be in the same process.
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -47,8 +48,19 @@ void point_at_images(Module& module) {
   constructors->setInitializer(ConstantArray::get(cast<ArrayType>(constructors->getValueType()), entries));
 }
 
+bool is_in_an_initializer(const Value& value) {
+  return any_of(value.users(), [](const User* user) {
+    if (isa<GlobalVariable>(user)) return !user->getName().starts_with("llvm.");
+    return isa<Constant>(user) && is_in_an_initializer(*user);
+  });
+}
+
 /// The host's variable is only a name for one that lives in managed memory.
 void redirect_managed(Module& module, GlobalVariable& variable) {
+  if (is_in_an_initializer(variable)) {
+    module.getContext().emitError("the address of __managed__ variable " + demangle(variable.getName()) +
+                                  " is not a constant; assign it at run time, not in an initializer");
+  }
   convertUsersOfConstantsToInstructions({&variable});
   const FunctionCallee address_of =
       module.getOrInsertFunction("simcu_managed_address", variable.getType(), variable.getType());

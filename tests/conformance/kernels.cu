@@ -217,6 +217,9 @@ BOOST_AUTO_TEST_CASE(both_sides_use_a_managed_variable_by_name) {
   store<<<1, 1>>>(&managed_total, 1);
   simcu::synchronize();
   BOOST_CHECK_EQUAL(managed_total, 1);
+  int copied = 0;
+  REQUIRE_CUDA(cudaMemcpyFromSymbol(&copied, managed_total, sizeof copied, 0, cudaMemcpyDefault));
+  BOOST_CHECK_EQUAL(copied, 1);
 }
 
 BOOST_AUTO_TEST_CASE(printf_formats_and_counts_its_arguments) {
