@@ -173,6 +173,7 @@ std::string Findings::summary() const {
 void Findings::write_sarif() {
   if (!sarif_) return;
   std::vector<const CountedReport*> all;
+  all.reserve(scopes_.at(0).reports.size());
   for (const CountedReport& counted : scopes_.at(0).reports) all.push_back(&counted);
   sarif_.write("", sarif_log(all));
 }

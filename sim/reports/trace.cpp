@@ -33,6 +33,8 @@ void Trace::write(const std::string& members) { file_.write(concat(",\n{", membe
 void Trace::add(const Work& work, const std::string& detail, Time start, Time end) {
   const std::lock_guard lock(mutex_);
   const std::string where = position(work, start);
+  // On a coarse clock an arrow's end may equal the slice's, and a viewer binds it only if it is inside.
+  end += std::chrono::nanoseconds(1);
   if (named_.insert(work.point.stream).second) {
     write(concat(R"("ph":"M","name":"process_name",)", where, R"(,"args":{"name":"device )", work.device, R"("})"));
     write(

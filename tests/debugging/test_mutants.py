@@ -23,7 +23,9 @@ MARKS = list(marks())
 
 @pytest.fixture(scope="module")
 def mutants(build):
-    return build(SOURCE)
+    """A program and the variables to run it with, for each schedule and for a debugger's build."""
+    plain = build(SOURCE)
+    return [(plain, schedule) for schedule in SCHEDULES] + [(build(SOURCE, "-G"), {})]
 
 
 def test_no_mark_is_overlooked():
@@ -32,14 +34,14 @@ def test_no_mark_is_overlooked():
 
 @pytest.mark.parametrize("program", sorted({program for program, _, _ in MARKS}))
 def test_the_whole_program_is_right_and_silent(mutants, run, program):
-    for schedule in SCHEDULES:
-        done = run(mutants, program, **schedule)
+    for binary, schedule in mutants:
+        done = run(binary, program, **schedule)
         assert (done.returncode, done.stdout, done.stderr) == (0, "right\n", ""), schedule
 
 
 @pytest.mark.parametrize(("program", "line", "expected"), MARKS)
 def test_the_mutant_is_reported(mutants, run, program, line, expected):
-    for schedule in SCHEDULES:
-        done = run(mutants, program, str(line), **schedule)
+    for binary, schedule in mutants:
+        done = run(binary, program, str(line), **schedule)
         assert set(kinds(done)) & set(expected.split("|")), (schedule, done.stderr)
         assert done.returncode == FOUND, schedule

@@ -120,8 +120,8 @@ def test_a_stack_overflow_names_the_recursion_once(any_build, run):
 
 
 @pytest.mark.parametrize("checks", ["all", "off"])
-def test_a_deadlock_is_reported_and_ends_the_launch(faults, run, checks):
-    done = run(faults, "deadlock", SIMCU_CHECKS=checks)
+def test_a_deadlock_is_reported_and_ends_the_launch(any_build, run, checks):
+    done = run(any_build, "deadlock", SIMCU_CHECKS=checks)
     assert (kinds(done), done.stdout, done.returncode) == (["deadlock"], "cudaErrorLaunchTimeout\n", FOUND)
     assert frames_after("poll by", done.stderr) == [(place("await"), "await")]
 
