@@ -162,6 +162,7 @@ std::string Findings::summary() const {
     totals[report.kind].second += count;
   }
   std::vector<std::string> parts;
+  parts.reserve(totals.size());
   for (const auto& [kind, total] : totals) {
     parts.push_back(
         concat(total.first, ' ', kind, total.second > total.first ? concat(" (seen ", total.second, " times)") : ""));
