@@ -127,9 +127,12 @@ void Array::copy_to_device(const Array& source, const std::optional<Stream>& str
   }
   if (size() == 0 || data_ == source.data_) return;
 
-  const Stream queue = stream ? *stream : (is_bound() || !source.is_bound() ? *this : source).stream();
+  // A default stream orders itself only with the streams of its own device.
+  const bool borrows_stream = !is_bound() && source.device_ == device_;
+  const Stream queue = stream ? *stream : (borrows_stream ? source : *this).stream();
   for (const Array* operand : {this, &source}) {
-    if (operand->is_bound() && operand->stream() != queue) run_after(queue, operand->stream());
+    const bool needs_event = operand->is_bound() ? operand->stream() != queue : operand->device_ != queue.device();
+    if (needs_event) run_after(queue, operand->stream());
   }
   const auto* from = static_cast<const char*>(source.data_);
   const auto* to = static_cast<const char*>(data_);
