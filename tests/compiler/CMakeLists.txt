@@ -1,0 +1,3 @@
+foreach(area diagnostics options programs settings)
+  simcu_add_pytest(compiler.${area} test_${area}.py)
+endforeach()

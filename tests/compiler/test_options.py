@@ -1,0 +1,163 @@
+"""simcu-nvcc's command line."""
+
+import pytest
+
+PRINT_VALUE = """
+__global__ void print() { printf("%d\\n", static_cast<int>(VALUE)); }
+int main() {
+  print<<<1, 1>>>();
+  return cudaDeviceSynchronize();
+}
+"""
+
+
+def test_preprocessor_options_reach_both_passes(write, compiles, output_of):
+    write("first/one.h", "constexpr int one = 1;")
+    write("second/two.h", "constexpr int two = 2;")
+    write("system/three.h", "constexpr int three = 3;")
+    write("forced.h", "#include <one.h>\n#include <two.h>\n#include <three.h>\n#ifdef GONE\n#error\n#endif\n")
+    write("options", "-D 'VALUE=one + two + three + TEN + HUNDRED + FLAG'")
+    compiles(
+        *["-Ifirst", "-I", "second", "-isystem", "system", "-include", "forced.h", "--options-file", "options"],
+        *["-DTEN=10", "-Xcompiler", "-DHUNDRED=100", "-DFLAG", "-DGONE", "-UGONE", write("a.cu", PRINT_VALUE)],
+    )
+    assert output_of() == "117\n"
+
+
+@pytest.mark.parametrize(
+    ("flags", "architecture"),
+    [
+        ([], 800),
+        (["-arch=sm_75"], 750),
+        (["-arch", "compute_86"], 860),
+        (["-arch=sm_120"], 900),
+        (["-gencode", "arch=compute_75,code=sm_75", "-gencode=arch=compute_90,code=[sm_90,compute_90]"], 750),
+    ],
+)
+def test_the_simulator_runs_one_of_the_architectures(flags, architecture, write, compiles, output_of):
+    source = "#ifdef __CUDA_ARCH__\n#define VALUE __CUDA_ARCH__\n#else\n#define VALUE 0\n#endif" + PRINT_VALUE
+    compiles(*flags, write("a.cu", source))
+    assert output_of() == f"{architecture}\n"
+
+
+@pytest.mark.parametrize(
+    ("flags", "macro", "value"),
+    [
+        ([], "__cplusplus", "201703L"),
+        (["-std=c++14"], "__cplusplus", "201402L"),
+        (["--std", "c++20"], "__cplusplus", "202002L"),
+        ([], "__OPTIMIZE__", "__OPTIMIZE__"),
+        (["-O3"], "__OPTIMIZE__", "1"),
+        (["-O", "2"], "__OPTIMIZE__", "1"),
+        (["-Xcompiler", "-Wall,-funsigned-char"], "__CHAR_UNSIGNED__", "1"),
+        (["--extended-lambda"], "__CUDACC_EXTENDED_LAMBDA__", "1"),
+    ],
+)
+def test_options_set_their_macros(flags, macro, value, write, compiles):
+    assert compiles("-E", *flags, write("a.cu", macro)).split()[-1] == value
+
+
+@pytest.mark.parametrize("standard", ["c++11", "c++14", "c++20"])
+def test_the_cuda_headers_work_in_each_standard(standard, write, compiles, output_of):
+    compiles(f"-std={standard}", "-O2", "-DVALUE=sqrtf(16)", write("a.cu", PRINT_VALUE))
+    assert output_of() == "4\n"
+
+
+@pytest.mark.parametrize(
+    ("flags", "host", "device"),
+    [(["-lineinfo"], False, False), (["-g", "-O1"], True, False), (["-G"], False, True), (["-g"], True, True)],
+)
+def test_debug_options_describe_variables(flags, host, device, write, compiles, output_of, run, tmp_path):
+    source = """
+    __global__ void print(int n) { int device_local = n + 1; printf("%d", device_local); }
+    int main(int count, char**) { int host_local = count + 1; print<<<1, 1>>>(host_local); cudaDeviceSynchronize(); }
+    """
+    compiles(*flags, write("a.cu", source))
+    assert output_of() == "3"
+    described = run("readelf", "--debug-dump=info", tmp_path / "a.out").stdout
+    assert ("host_local" in described, "device_local" in described) == (host, device)
+
+
+def test_fmad_false_keeps_a_product_rounded(write, compiles, output_of):
+    source = """
+    __global__ void print(float x, float y) { printf("%a", x * x + y); }
+    int main() { print<<<1, 1>>>(1 + 0x1p-12f, -1 - 0x1p-11f); cudaDeviceSynchronize(); }
+    """
+    compiles("-fmad=false", write("a.cu", source))
+    assert output_of() == output_of(SIMCU_CHECKS="off") == "0x0p+0"
+
+
+def test_a_library_is_found_by_folder_and_name(write, compiles, output_of, run, tmp_path):
+    write("lib/kernels.txt", PRINT_VALUE.replace("int main", "int print_value"))
+    compiles("-x", "cu", "-DVALUE=5", "-c", "lib/kernels.txt", "-o", "lib/kernels.o")
+    assert run("ar", "rc", "libkernels.a", "kernels.o", cwd=tmp_path / "lib").returncode == 0
+    write("main.cpp", "int print_value();\nint main() { return print_value(); }")
+    compiles("main.cpp", "-L", "lib", "-lkernels", "-lcudart", "-o", "program")
+    assert output_of("program") == "5\n"
+
+
+def test_dependencies_name_the_object_and_its_headers(write, compiles, tmp_path):
+    write("value.h", "#define VALUE 1")
+    compiles("-c", "-MD", write("a.cu", '#include "value.h"' + PRINT_VALUE))
+    target, *needed = (tmp_path / "a.d").read_text().split()
+    assert target == "a.o:"
+    assert "value.h" in needed
+
+
+def test_paths_may_hold_spaces(write, nvcc, output_of, tmp_path):
+    write("my headers/the value.h", "#define VALUE 6")
+    write("my sources/a file.cu", '#include "the value.h"' + PRINT_VALUE)
+    scratch = tmp_path / "my scratch"
+    scratch.mkdir()
+    done = nvcc("-I", "my headers", "my sources/a file.cu", "-o", "my program", TMPDIR=scratch)
+    assert done.returncode == 0, done.stderr
+    assert output_of("my program") == "6\n"
+    assert not list(scratch.iterdir())
+
+
+def test_version_and_help(compiles):
+    assert "CUDA Toolkit: none" in compiles("--version")
+    assert "--backends" in compiles("--help")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([], ["no input"]),
+        (["a.cu", "--frobnicate"], ["--frobnicate"]),
+        (["a.cu", "-Wall"], ["-Wall", "-Xcompiler"]),
+        (["a.cu", "-o"], ["-o needs a value"]),
+        (["a.cu", "-o", "a.cu"], ["a.cu", "also an input"]),
+        (["a.cu", "-Ofastest"], ["fastest"]),
+        (["a.cu", "-std=c++99"], ["c++99"]),
+        (["a.cu", "-arch=ampere"], ["ampere", "sm_80"]),
+        (["a.cu", "-gencode", "arch=compute_80,code=80"], ["'80'", "sm_80"]),
+        (["a.cu", "-x", "fortran"], ["fortran", "cu"]),
+        (["a.cu", "-fmad=maybe"], ["maybe", "true or false"]),
+        (["a.cu", "--backends=gpu"], ["gpu", "sim, cuda or all"]),
+        (["a.cu", "--backends=cuda"], ["Toolkit", "--backends=sim"]),
+        (["a.cu", "--backends=all"], ["Toolkit", "--backends=sim"]),
+        (["a.cu", "-rdc=true"], ["-rdc", "not supported"]),
+        (["a.cu", "-dc"], ["-dc", "not supported"]),
+        (["a.cu", "-lcublas"], ["cublas", "not supported"]),
+        (["a.cu", "--options-file", "missing"], ["missing"]),
+        (["a.cu", "--options-file", "loop"], ["include itself"]),
+        (["a.cu", "a.cu", "-c", "-o", "a.o"], ["-o", "2 source files"]),
+        (["missing.cu"], ["missing.cu"]),
+        (["notes.txt"], ["notes.txt", "-x cu"]),
+    ],
+)
+def test_a_bad_command_line_is_explained(arguments, words, write, nvcc, tmp_path):
+    write("a.cu", "int main() {}")
+    write("loop", "--options-file loop")
+    done = nvcc(*arguments)
+    assert done.returncode == 1
+    assert [word for word in words if word not in done.stderr] == [], done.stderr
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["a.cu", "loop"]
+
+
+def test_a_folder_that_is_no_toolkit_is_named(write, nvcc, tmp_path):
+    done = nvcc(write("a.cu", "int main() {}"), SIMCU_CUDA_TOOLKIT=tmp_path)
+    assert done.returncode == 1
+    assert str(tmp_path) in done.stderr
+    assert "ptxas" in done.stderr
