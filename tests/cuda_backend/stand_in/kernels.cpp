@@ -19,7 +19,7 @@ struct CUmod_st {
   int device;
   stand_in::GpuCode code;
   simcu::detail::Handle simulated;
-  std::list<CUfunc_st> functions = {};
+  std::list<CUfunc_st> functions;
   bool loaded = true;
 };
 
@@ -100,7 +100,7 @@ CUresult cuModuleLoadData(CUmodule* module, const void* fatbin) {
     expect(image && image->sim, CUDA_ERROR_NOT_SUPPORTED, "the stand-in runs only code built with --backends=all");
     const simcu::detail::Handle simulated = simulator().load_module(device, *image);
     const std::lock_guard lock(handles().mutex);
-    handles().issued.insert(*module = &handles().modules.emplace_back(CUmod_st{device, code, simulated}));
+    handles().issued.insert(*module = &handles().modules.emplace_back(CUmod_st{device, code, simulated, {}}));
   });
 }
 
