@@ -84,8 +84,8 @@ Handle Simulator::adopt_kernel(int /*device*/, detail::KernelRef /*kernel*/) {
       "or set SIMCU_BACKEND=cuda");
 }
 
-detail::KernelAttributes Simulator::kernel_attributes(int device, Handle handle) {
-  const Kernel& kernel = *static_cast<Kernel*>(handle);
+detail::KernelAttributes Simulator::kernel_attributes(int device, Handle kernel_handle) {
+  const Kernel& kernel = *static_cast<Kernel*>(kernel_handle);
   const int limit = properties(device).max_threads_per_block;
   const auto bound = static_cast<int>(kernel.code.max_threads);
   return {bound == 0 ? limit : std::min(bound, limit), static_cast<int>(kernel.code.static_shared),
@@ -96,8 +96,8 @@ void Simulator::set_max_dynamic_shared(int /*device*/, Handle kernel, int bytes)
   static_cast<Kernel*>(kernel)->max_dynamic_shared = bytes;
 }
 
-void Simulator::launch(Handle handle, const detail::LaunchShape& shape, StreamId stream, void** arguments) {
-  Kernel& kernel = *static_cast<Kernel*>(handle);
+void Simulator::launch(Handle kernel_handle, const detail::LaunchShape& shape, StreamId stream, void** arguments) {
+  Kernel& kernel = *static_cast<Kernel*>(kernel_handle);
   const Queue queue = queue_of(stream);
   if (queue.device != kernel.module.device) {
     throw InvalidLaunch(ErrorCode::InvalidHandle,

@@ -130,13 +130,13 @@ void Simulator::wait_event(StreamId stream, Handle event) {
   submit(queue, wait, draw_arrow, nullptr, record.get());
 }
 
-void Simulator::synchronize_event(int /*device*/, Handle handle) {
-  const Event event = event_of(handle);
+void Simulator::synchronize_event(int /*device*/, Handle event_handle) {
+  const Event event = event_of(event_handle);
   wait(event.record ? Scheduler::goal_of(*event.record) : Clock(), event.device);
 }
 
-bool Simulator::query_event(int /*device*/, Handle handle) {
-  const Event event = event_of(handle);
+bool Simulator::query_event(int /*device*/, Handle event_handle) {
+  const Event event = event_of(event_handle);
   const bool done = !event.record || scheduler_.query(Scheduler::goal_of(*event.record));
   require_usable(event.device);
   return done;

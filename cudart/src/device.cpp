@@ -8,7 +8,7 @@ using namespace simcu::cudart;
 
 namespace {
 
-int attribute(cudaDeviceAttr which, int device) {
+int value_of(cudaDeviceAttr which, int device) {
   (void)device_properties(device);  // Refuses a device that does not exist.
   return backend().attribute(device, static_cast<int>(which));
 }
@@ -42,14 +42,14 @@ cudaError_t cudaSetDeviceFlags(unsigned int flags) {
   return call(__func__, [&] { require_flags(flags, 0x1f); });
 }
 
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int device) {
-  return call(__func__, [&] { result(value) = attribute(which, device); });
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return call(__func__, [&] { result(value) = value_of(attribute, device); });
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   return call(__func__, [&] {
     const DeviceProperties& basic = device_properties(device);
-    auto get = [device](cudaDeviceAttr which) { return attribute(which, device); };
+    auto get = [device](cudaDeviceAttr which) { return value_of(which, device); };
     auto size = [&](cudaDeviceAttr which) { return static_cast<size_t>(get(which)); };
     cudaDeviceProp& p = result(properties) = {};
     basic.name.copy(p.name, sizeof p.name - 1);

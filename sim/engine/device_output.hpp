@@ -21,9 +21,9 @@ class DeviceOutput {
   std::string errors_;
 };
 
-/// Formats as device printf does. `arguments` holds each value at its natural alignment.
+/// Formats as device printf does. `packed` holds each value at its natural alignment.
 /// `read_string` fetches the text for a %s. Returns the number of arguments used.
-int format_device_printf(const std::string& format, const char* arguments,
+int format_device_printf(const std::string& format, const char* packed,
                          const std::function<std::string(const char*)>& read_string, std::string& text);
 
 }  // namespace simcu::sim

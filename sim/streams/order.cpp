@@ -110,32 +110,33 @@ void Scheduler::follow_default_stream_rules(Stream& stream) {
   if (!earlier.empty()) follow(stream, earlier);
 }
 
-void Scheduler::enqueue(StreamNumber number, Task task, const Work* awaited, const std::function<bool()>& issued) {
+void Scheduler::enqueue(StreamNumber stream_number, Task task, const Work* awaited,
+                        const std::function<bool()>& issued) {
   refuse_in_host_function();
   Lock lock(mutex_);
-  Stream& stream = streams_.at(number);
+  Stream& stream = streams_.at(stream_number);
   follow_default_stream_rules(stream);
   if (awaited) follow(stream, goal_of(*awaited));
 
   Work& work = *task.work;
-  work.point = {number, ++stream.issued};
+  work.point = {stream_number, ++stream.issued};
   work.device = stream.device;
-  work.in_default_stream = number >= kFirstDefault;
+  work.in_default_stream = stream_number >= kFirstDefault;
   work.serial = next_serial_++;
   work.after = stream.after;
-  busy_[number] = &stream;
+  busy_[stream_number] = &stream;
   if (settings_.checking && (work.kind == Work::Kind::Kernel || !work.footprints.empty())) history_.add(task.work);
   stream.tasks.push_back(std::move(task));
   start_soon(work, issued());
   if (stream.tasks.size() > kLongestQueue) drive(lock, goal_of(*stream.tasks.front().work));
 }
 
-Clock Scheduler::goal_of_stream(StreamNumber number) const {
+Clock Scheduler::goal_of_stream(StreamNumber stream_number) const {
   const Lock lock(mutex_);
-  const Stream& asked = streams_.at(number);
+  const Stream& asked = streams_.at(stream_number);
   Clock goal;
   add_work_of(asked, goal);
-  if (number >= kFirstDefault) {
+  if (stream_number >= kFirstDefault) {
     for (const auto& [other_number, other] : busy_) {
       if (other->blocking && other->device == asked.device) add_work_of(*other, goal);
     }

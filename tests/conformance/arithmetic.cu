@@ -42,11 +42,11 @@ __host__ __device__ double call_float_overload(int which, float x, float y) {
                                       round(x),
                                       tgamma(x),
                                       trunc(x),
-                                      1. * ilogb(x),
-                                      1. * lrint(x),
-                                      1. * lround(x),
-                                      1. * llrint(x),
-                                      1. * llround(x),
+                                      static_cast<double>(ilogb(x)),
+                                      static_cast<double>(lrint(x)),
+                                      static_cast<double>(lround(x)),
+                                      static_cast<double>(llrint(x)),
+                                      static_cast<double>(llround(x)),
                                       atanh(y),
                                       copysign(x, y),
                                       fdim(x, y),
@@ -59,8 +59,8 @@ __host__ __device__ double call_float_overload(int which, float x, float y) {
                                       scalbn(x, 3),
                                       fma(x, y, y),
                                       remquo(x, y, &quotient),
-                                      1. * isnan(nan("")),
-                                      1. * isnan(nanf(""))};
+                                      static_cast<double>(isnan(nan(""))),
+                                      static_cast<double>(isnan(nanf("")))};
   return results[which];
 }
 

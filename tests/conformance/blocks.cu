@@ -57,10 +57,10 @@ __global__ void mix_shared(int* out) {
 }
 
 __global__ void sum_through_shared(int* total, unsigned count) {
-  extern __shared__ int words[];
-  for (unsigned i = threadIdx.x; i < count; i += blockDim.x) words[i] = 1;
+  extern __shared__ int ones[];
+  for (unsigned i = threadIdx.x; i < count; i += blockDim.x) ones[i] = 1;
   __syncthreads();
-  for (unsigned i = threadIdx.x; i < count; i += blockDim.x) atomicAdd(total, words[count - 1 - i]);
+  for (unsigned i = threadIdx.x; i < count; i += blockDim.x) atomicAdd(total, ones[count - 1 - i]);
 }
 
 __global__ void reverse_live_threads(int* out, unsigned live) {
@@ -101,7 +101,8 @@ __global__ void take_tickets(int* taken, int* next) { ++taken[atomicAdd(next, 1)
 
 template <class T, class Update>
 __global__ void update_all(T* value, Update update) {
-  update(value, static_cast<T>(blockIdx.x * blockDim.x + threadIdx.x));
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  update(value, static_cast<T>(thread));
 }
 
 /// What `start` becomes when threads 0 to 255, in four blocks, each update it.
