@@ -37,6 +37,7 @@ struct VariableInfo {
   std::vector<u64> pointer_offsets;
   u32 frame = abi::kNoFrame;
   u32 flags = 0;
+  u64 alignment = 1;
 };
 
 class Program {

@@ -92,10 +92,11 @@ Constant* build_tables(Program& program) {
   }
   std::vector<Constant*> variables;
   for (const VariableInfo& variable : program.variables) {
-    variables.push_back(t.row<abi::Variable>(
-        {t.symbol(Image::Checked, variable.name), t.symbol(Image::Fast, variable.name), t.wide_number(variable.size),
-         t.bytes(variable.pointer_offsets), t.number(variable.pointer_offsets.size()),
-         t.number(program.string(variable.name)), t.number(variable.frame), t.number(variable.flags)}));
+    variables.push_back(
+        t.row<abi::Variable>({t.symbol(Image::Checked, variable.name), t.symbol(Image::Fast, variable.name),
+                              t.wide_number(variable.size), t.bytes(variable.pointer_offsets),
+                              t.number(variable.pointer_offsets.size()), t.number(program.string(variable.name)),
+                              t.number(variable.frame), t.number(variable.flags), t.number(variable.alignment)}));
   }
   return t.store(t.row<abi::Image>({t.bytes(program.strings), t.bytes(program.frames), t.bytes(program.common_sites),
                                     t.array(kernels), t.array(variables), t.number(program.common_sites.size()),

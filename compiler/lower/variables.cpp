@@ -151,6 +151,7 @@ void lay_out_device_variables(Program& program) {
     GlobalVariable& global = *variable.global;
     variable.name = global.getName().str();
     variable.size = size_of(global);
+    variable.alignment = global.getAlign().valueOrOne().value();
     variable.frame = program.frame(global);
     global.eraseMetadata(LLVMContext::MD_dbg);
     if (isa<UndefValue>(global.getInitializer())) global.setInitializer(Constant::getNullValue(global.getValueType()));

@@ -88,6 +88,7 @@ struct Variable {
   u32 name;  ///< Mangled.
   u32 frame;
   u32 flags;
+  u32 alignment;
 };
 
 struct Image {

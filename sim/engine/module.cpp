@@ -56,7 +56,8 @@ Module::Module(const detail::ModuleImage& source, int on_device, bool use_fast, 
       if (kind == MemoryKind::Managed && device != 0) {
         throw NotSupported(detail::concat("__managed__ variable ", name, " can be used only on device 0"));
       }
-      region = heap.allocate(device, std::max<std::size_t>(variable.size, 1), kind, Source::Variable, nullptr);
+      region = heap.allocate(device, std::max<std::size_t>(variable.size, 1), kind, Source::Variable, nullptr,
+                             variable.alignment);
       if (!region) throw OutOfMemory(detail::concat("no room for the ", variable.size, " bytes of variable ", name));
       const Stack declaration = stack_of_frame(variable.frame);
       region->declared_at = declaration.empty() ? SourceLocation{source.source_file, 0, ""} : declaration[0];

@@ -18,7 +18,7 @@ class Arena {
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
 
-  /// Returns 0 if there is no room. `alignment` is at most a page.
+  /// Returns 0 if there is no room.
   std::uintptr_t take(std::size_t size, std::size_t alignment);
   void give_back(std::uintptr_t start, std::size_t size);
   /// Returns the whole pages of a range to the system.

@@ -36,7 +36,8 @@ Heap::Heap(bool checking, std::vector<std::size_t> device_capacities)
       arena_(checking),
       used_(capacities_.size()) {}
 
-std::shared_ptr<Region> Heap::allocate(int device, std::size_t size, MemoryKind kind, Source source, CallSite site) {
+std::shared_ptr<Region> Heap::allocate(int device, std::size_t size, MemoryKind kind, Source source, CallSite site,
+                                       std::size_t least_alignment) {
   const std::lock_guard lock(mutex_);
   const std::size_t pool = kind == MemoryKind::Pinned ? used_.size() - 1 : static_cast<std::size_t>(device);
   if (size > capacities_[pool] - used_[pool]) return nullptr;
@@ -44,7 +45,8 @@ std::shared_ptr<Region> Heap::allocate(int device, std::size_t size, MemoryKind 
   auto region = std::make_shared<Region>();
   region->kind = kind;
   // Memory that the host may use shares no page, since pages are what can be protected.
-  const std::size_t alignment = checking_ && region->host_visible() ? page_size() : kAlignment;
+  const std::size_t alignment =
+      std::max(checking_ && region->host_visible() ? page_size() : kAlignment, least_alignment);
   const std::size_t padding = checking_ ? round_up(std::min(size, kLargestPadding), alignment) : 0;
   region->slot_size = round_up(size, alignment) + 2 * padding;
   while ((region->slot = arena_.take(region->slot_size, alignment)) == 0) {

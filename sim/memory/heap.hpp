@@ -19,7 +19,8 @@ class Heap {
   Heap(bool checking, std::vector<std::size_t> device_capacities);
 
   /// Returns null if the device or the arena is full.
-  std::shared_ptr<Region> allocate(int device, std::size_t size, MemoryKind kind, Source source, CallSite site);
+  std::shared_ptr<Region> allocate(int device, std::size_t size, MemoryKind kind, Source source, CallSite site,
+                                   std::size_t least_alignment = 1);
   /// Returns null if the range overlaps a region.
   std::shared_ptr<Region> register_range(int device, std::uintptr_t start, std::size_t size, CallSite site);
   /// `next_serial` is that of the next work to be issued. Returns false if it was already freed.
