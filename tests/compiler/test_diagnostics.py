@@ -3,6 +3,10 @@
 import pytest
 
 ERRORS = {
+    "cooperative groups": ("#include <cooperative_groups.h>", ["a.cu:1", "does not support cooperative groups"]),
+    "bfloat16": ("#include <cuda_bf16.h>", ["a.cu:1", "does not support bfloat16"]),
+    "tensor cores": ("#include <mma.h>", ["a.cu:1", "does not support tensor-core instructions"]),
+    "cuBLAS": ("#include <cublas_v2.h>", ["a.cu:1", "does not support cuBLAS"]),
     "host function in a kernel": (
         "int on_host();\n__global__ void k(int* p) { *p = on_host(); }",
         ["a.cu:2", "on_host", "call to __host__ function from __global__ function"],

@@ -1,0 +1,2 @@
+// Without this file, a CUDA Toolkit's might be found, and fail obscurely.
+#error "simcu does not support cooperative groups"
