@@ -91,6 +91,7 @@ Constant* build_tables(Program& program) {
                                           t.number(stack_bytes), t.number(kernel.synchronizes)}));
   }
   std::vector<Constant*> variables;
+  variables.reserve(program.variables.size());
   for (const VariableInfo& variable : program.variables) {
     variables.push_back(
         t.row<abi::Variable>({t.symbol(Image::Checked, variable.name), t.symbol(Image::Fast, variable.name),
