@@ -141,7 +141,7 @@ __global__ void vote_among(unsigned callers, unsigned mask, bool others_return) 
 
 BOOST_AUTO_TEST_SUITE(races)
 
-using ElementTypes = boost::mpl::list<char, short, int, double>;
+using ElementTypes = boost::mpl::list<unsigned char, short, int, double>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(each_sync_orders_only_its_own_threads, T, ElementTypes) {
   auto found = [](Sync sync, unsigned distance) {
