@@ -1,4 +1,5 @@
 // Copies and fills. All are issued in a stream, and then waited for wherever the simulator returns them complete.
+#include "api/backend/copy_rules.hpp"
 #include "api/backend/text.hpp"
 #include "cuda_backend/gpu.hpp"
 
@@ -8,17 +9,10 @@ using detail::concat;
 
 namespace {
 
-bool is_host(MemoryKind kind) { return kind == MemoryKind::Pageable || kind == MemoryKind::Pinned; }
-
-bool returns_complete(MemoryKind target, MemoryKind source, Completion completion) {
-  if (target == MemoryKind::Pageable || (is_host(target) && is_host(source))) return true;
-  return completion == Completion::Blocking && (target != MemoryKind::Device || source != MemoryKind::Device);
-}
-
 CopySide side_of(const void* start, std::size_t pitch, MemoryKind kind) {
   CopySide side;
   side.pitch = pitch;
-  if (is_host(kind)) {
+  if (detail::is_host(kind)) {
     side.type = kHostMemory;
     side.host = start;
   } else {
@@ -68,7 +62,11 @@ void Gpu::copy(const detail::Copy& copy, StreamId stream, Completion completion)
     driver_.fail(result, concat("copy of ", detail::counted(copy.rows * copy.width, "byte"), " from ", copy.source,
                                 " to ", copy.target));
   }
-  if (returns_complete(target, source, completion)) finished(driver_.synchronize_stream(stream.handle), "copy");
+  // A blocking pageable upload must wait for the stream's earlier work, which the driver's async copy does not.
+  const bool blocking_upload = completion == Completion::Blocking && source == MemoryKind::Pageable;
+  if (blocking_upload || detail::returns_complete(target, source, completion)) {
+    finished(driver_.synchronize_stream(stream.handle), "copy");
+  }
 }
 
 void Gpu::fill(const detail::Fill& fill, StreamId stream, Completion completion) {

@@ -1,6 +1,7 @@
 // Copies and fills, and when each returns.
 #include <cstring>
 
+#include "api/backend/copy_rules.hpp"
 #include "api/backend/text.hpp"
 #include "sim/checks/stream_races.hpp"
 #include "sim/simulator.hpp"
@@ -15,10 +16,6 @@ namespace {
 constexpr std::size_t kLargestStaged = std::size_t{4} << 20;
 
 MemoryKind kind_of(const Footprint& side) { return side.region ? side.region->kind : MemoryKind::Pageable; }
-
-bool is_host(const Footprint& side) {
-  return kind_of(side) == MemoryKind::Pageable || kind_of(side) == MemoryKind::Pinned;
-}
 
 char* storage_at(const Footprint& side, std::uintptr_t address) {
   return side.region ? side.region->storage(address) : reinterpret_cast<char*>(address);
@@ -54,12 +51,6 @@ std::shared_ptr<std::vector<char>> stage(Footprint& source) {
   source.start = reinterpret_cast<std::uintptr_t>(staged->data());
   source.pitch = source.width;
   return staged;
-}
-
-bool returns_complete(const Footprint& target, const Footprint& source, Completion completion) {
-  if (kind_of(target) == MemoryKind::Pageable || (is_host(target) && is_host(source))) return true;
-  return completion == Completion::Blocking &&
-         (target.region->host_visible() || (source.region && source.region->host_visible()));
 }
 
 std::string direction_of(const Footprint& target, const Footprint& source) {
@@ -118,7 +109,7 @@ void Simulator::copy(const detail::Copy& copy, StreamId stream, Completion compl
   if (target.region) work->footprints.push_back(target);
   if (source.region) work->footprints.push_back(source);
 
-  const bool complete = returns_complete(target, source, completion);
+  const bool complete = detail::returns_complete(kind_of(target), kind_of(source), completion);
   const bool pageable_upload = !complete && !source.region;
   if (pageable_upload && completion == Completion::Blocking)
     wait(scheduler_.goal_of_stream(queue.number), queue.device);
