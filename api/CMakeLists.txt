@@ -1,20 +1,35 @@
 add_library(simcu SHARED
   backend/errors.cpp
   backend/text.cpp
+  ops/assign.cpp
+  src/allocation.cpp
   src/array.cpp
+  src/array_assignment.cpp
   src/array_copies.cpp
+  src/array_indexing.cpp
   src/array_views.cpp
   src/backend_choice.cpp
   src/backend_list.cpp
   src/chevrons.cpp
+  src/creation.cpp
   src/device.cpp
+  src/dtype.cpp
   src/finding.cpp
+  src/half.cpp
+  src/host_array.cpp
+  src/host_staging.cpp
   src/launch.cpp
   src/layout.cpp
+  src/ordering.cpp
+  src/overlap.cpp
   src/pinned.cpp
+  src/promotion.cpp
   src/registry.cpp
+  src/scalar.cpp
   src/status.cpp
-  src/stream.cpp)
+  src/stream.cpp
+  src/strides.cpp
+  src/transfer.cpp)
 add_library(simcu::simcu ALIAS simcu)
 simcu_own_target(simcu)
 simcu_stage(simcu lib)

@@ -1,1 +1,17 @@
+# simcu_example(NAME FILE EXPECTED_OUTPUT_REGEX [LIBRARY...]) builds example-NAME, and tests what it prints.
+function(simcu_example name file expected)
+  add_executable(example-${name})
+  simcu_own_target(example-${name})
+  if(file MATCHES "\\.cu$")
+    simcu_add_kernels(example-${name} ${file})
+  else()
+    target_sources(example-${name} PRIVATE ${file})
+  endif()
+  target_link_libraries(example-${name} PRIVATE simcu::simcu ${ARGN})
+  add_test(NAME example.${name} COMMAND example-${name})
+  # CTest ignores the exit status of a test that has a pattern, so a finding is matched too.
+  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}" FAIL_REGULAR_EXPRESSION "simcu: ;terminate"
+                       ENVIRONMENT "SIMCU_BACKEND=sim;SIMCU_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
+endfunction()
+
 add_subdirectory(filter)

@@ -1,105 +1,111 @@
-// An array's allocation and metadata.
-#include <algorithm>
-#include <ostream>
+// An array's memory.
 #include <simcu/device_array.hpp>
 
 #include "api/backend/text.hpp"
+#include "api/src/allocation.hpp"
 #include "api/src/backends.hpp"
-#include "api/src/layout.hpp"
 
 namespace simcu {
 
+using detail::backend;
 using detail::concat;
+using detail::MemoryKind;
 
-namespace {
-
-detail::MemoryKind kind_of(Memory memory) {
-  if (memory == Memory::Mapped) return detail::MemoryKind::Pinned;
-  return memory == Memory::Managed ? detail::MemoryKind::Managed : detail::MemoryKind::Device;
-}
-
-}  // namespace
-
-std::string DType::name() const {
-  switch (kind_) {
-    case Kind::Bool:
-      return "bool";
-    case Kind::Int:
-      return concat("int", 8 * itemsize_);
-    case Kind::UInt:
-      return concat("uint", 8 * itemsize_);
-    case Kind::Float:
-      return concat("float", 8 * itemsize_);
-    case Kind::Bytes:
-      break;
-  }
-  return concat("bytes", itemsize_);
-}
-
-std::ostream& operator<<(std::ostream& out, const Shape& shape) { return out << '(' << detail::join(shape) << ')'; }
-
-Array::Array(DType dtype, Shape shape, Memory memory, std::optional<Stream> stream)
-    : dtype_(dtype),
-      shape_(std::move(shape)),
-      strides_(detail::row_major_strides(shape_, dtype, "allocate")),
+Array::Array(const Layout& layout, Memory memory, int device, const std::optional<Stream>& stream)
+    : Layout(layout),
       memory_(memory),
-      device_(stream ? stream->device() : current_device()) {
-  if (stream && stream->handle() != 0) stream_ = std::move(stream);
-  const std::size_t bytes = nbytes();
-  if (bytes == 0) return;
-  const detail::MemoryKind kind = kind_of(memory);
+      device_(device),
+      stream_(stream && stream->handle() != 0 ? stream : std::nullopt) {}
+
+Array::Array(DType dtype, Shape shape, Memory memory, const std::optional<Stream>& stream)
+    : Array(allocate({std::move(dtype), std::move(shape)}, memory, stream)) {}
+
+Array Array::allocate(const Layout& layout, Memory memory, const std::optional<Stream>& stream) {
+  Array array(layout, memory, stream ? stream->device() : current_device(), stream);
   try {
-    data_ = detail::backend().allocate(device_, bytes, kind);
+    array.owner_ = detail::allocate_shared(array.device_, layout.alloc_size(), memory);
   } catch (const OutOfMemory& error) {
-    throw OutOfMemory(concat(error.what(), ", for shape ", shape_, " of ", dtype.name()));
+    throw OutOfMemory(concat(error.what(), ", for shape ", layout.shape(), " of ", layout.dtype()));
   }
-  allocation_.reset(
-      data_, [device = device_, bytes, kind](void* owned) { detail::backend().release(device, owned, bytes, kind); });
+  if (array.owner_) array.data_ = static_cast<char*>(array.owner_.get()) + layout.first_offset();
+  return array;
 }
 
-std::int64_t Array::shape(int axis) const { return shape_[detail::axis_index(shape_, axis, "shape")]; }
-
-std::size_t Array::size() const {
-  std::size_t count = 1;
-  for (const std::int64_t length : shape_) count *= static_cast<std::size_t>(length);
-  return count;
-}
-
-bool Array::is_c_contiguous() const {
-  if (size() == 0) return true;
-  auto expected = static_cast<std::int64_t>(dtype_.itemsize());
-  for (std::size_t axis = shape_.size(); axis-- > 0; expected *= shape_[axis]) {
-    if (shape_[axis] != 1 && strides_[axis] != expected) return false;
+Array Array::from_pointer(void* first, const Layout& layout, std::shared_ptr<void> owner, Access access,
+                          const std::optional<Stream>& stream) {
+  Array array(layout, Memory::Device, stream ? stream->device() : current_device(), std::nullopt);
+  if (layout.size() != 0) {
+    const auto lowest = reinterpret_cast<std::uintptr_t>(first) - layout.first_offset();
+    const detail::PointerInfo low = backend().pointer_info(array.device_, reinterpret_cast<void*>(lowest));
+    const detail::PointerInfo high =
+        backend().pointer_info(array.device_, reinterpret_cast<void*>(lowest + layout.alloc_size() - 1));
+    if (low.kind == MemoryKind::Pageable || low.stray || high.stray || high.kind != low.kind) {
+      throw ValueError(concat("from_pointer: the ", detail::counted(layout.alloc_size(), "byte"), " at ", first,
+                              " are not memory that the ", backend().name(), " backend can reach"));
+    }
+    if (low.kind == MemoryKind::Device) array.device_ = low.device;
+    if (low.kind != MemoryKind::Device)
+      array.memory_ = low.kind == MemoryKind::Pinned ? Memory::Mapped : Memory::Managed;
+    array.data_ = first;
   }
-  return true;
+  if (stream) array = array.bind(*stream);
+  array.access_ = access;
+  if (owner.use_count() != 0) {
+    array.owner_.reset(first, [device = array.device_, kept = std::move(owner)](void* /*first*/) mutable {
+      detail::ignoring_lost_device([&] { backend().synchronize_device(device); });
+      kept.reset();
+    });
+  }
+  return array;
 }
 
-bool Array::is_f_contiguous() const { return transpose().is_c_contiguous(); }
+Array Array::with_layout(Layout layout, std::int64_t offset) const {
+  Array other = *this;
+  static_cast<Layout&>(other) = std::move(layout);
+  other.data_ = other.size() == 0 ? nullptr : static_cast<char*>(data_) + offset;
+  return other;
+}
+
+void* Array::data() const {
+  if (loan_ && loan_->expired()) {
+    throw StateError(concat("the array of shape ", shape(), " was mapped for a scope that has ended"));
+  }
+  return data_;
+}
 
 Stream Array::stream() const { return stream_ ? *stream_ : Stream::default_stream(device_); }
 
+std::ostream& operator<<(std::ostream& out, const Array& array) {
+  return out << "Array(shape=" << array.shape() << ", dtype=" << array.dtype() << ')';
+}
+
 namespace detail {
 
-void throw_length_too_large(std::uint64_t value) {
-  throw ValueError(concat("length ", value, " overflows; the largest is ", INT64_MAX));
+void require_writable(const Array& array, const char* operation) {
+  if (array.is_read_only())
+    throw ValueError(concat(operation, ": the array of shape ", array.shape(), " is read-only"));
 }
 
-void require_dtype(const Array& array, DType dtype, const char* operation) {
-  if (array.dtype() != dtype) {
-    throw TypeError(concat(operation, ": incompatible dtype: got ", array.dtype().name(), ", need ", dtype.name()));
-  }
-}
-
-void require_rank(const Array& array, int rank, const char* operation) {
-  if (array.ndim() != rank) {
-    throw TypeError(concat(operation, ": an array of shape ", array.shape(), " cannot be a View of rank ", rank));
-  }
-}
-
-void require_contiguous(const Array& array, const char* operation) {
-  if (!array.is_c_contiguous() && !array.is_f_contiguous()) {
+void require_host_accessible(const Array& array, const char* operation) {
+  if (!array.is_host_accessible()) {
     throw ValueError(
-        concat(operation, ": non-contiguous buffer, of shape ", array.shape(), " and strides ", array.strides()));
+        concat(operation, ": ", array,
+               " is in device memory, and cannot be implicitly transferred to the host; call to_host() for a copy"));
+  }
+}
+
+bool is_aligned(const Array& array) {
+  auto bits = reinterpret_cast<std::uintptr_t>(array.data());
+  for (std::size_t axis = 0; axis < array.shape().size(); ++axis) {
+    if (array.shape()[axis] > 1) bits |= static_cast<std::uintptr_t>(array.strides()[axis]);
+  }
+  return array.size() == 0 || bits % array.dtype().alignment() == 0;
+}
+
+void require_aligned(const Array& array, const char* operation) {
+  if (!is_aligned(array)) {
+    throw ValueError(concat(operation, ": elements of ", array.dtype(), " at ", array.data(), " with strides ",
+                            array.strides(), " are misaligned; use a copy()"));
   }
 }
 

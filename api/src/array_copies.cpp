@@ -1,148 +1,128 @@
-// Copies between arrays and the host.
-#include <algorithm>
-#include <numeric>
+// Copies that never cast, truncate or broadcast.
+#include <simcu/detail/ordering.hpp>
 #include <simcu/device_array.hpp>
-#include <simcu/event.hpp>
 
 #include "api/backend/text.hpp"
 #include "api/src/backends.hpp"
-#include "api/src/layout.hpp"
+#include "api/src/strides.hpp"
+#include "api/src/transfer.hpp"
 
 namespace simcu {
 
-using detail::backend;
-using detail::Completion;
 using detail::concat;
-using detail::id_of;
+using detail::copy_bytes;
+using detail::order_of;
 
 namespace {
 
-void require_count(const Array& array, const void* host, std::size_t count, const char* operation) {
-  if (count != array.size()) {
-    throw ValueError(concat(operation, ": incompatible shape: the host has ", detail::counted(count, "element"),
-                            ", the array has shape ", array.shape()));
+void require_compatible(const Layout& target, const Layout& source, const char* operation) {
+  detail::require_dtype(source, target.dtype(), operation);
+  if (detail::without_ones(target.shape()) != detail::without_ones(source.shape())) {
+    throw ValueError(concat(operation, ": incompatible shape: from ", source.shape(), " to ", target.shape()));
   }
+}
+
+/// Both are contiguous.
+void require_same_order(const Layout& target, const Layout& source, const char* operation) {
+  if (target.is_c_contiguous() != source.is_c_contiguous()) {
+    throw ValueError(concat(operation, ": incompatible strides: from ", source.strides(), " to ", target.strides()));
+  }
+}
+
+HostArray row_major(const void* host, std::size_t count, const Array& array, const char* operation) {
+  detail::require_count(array, count, operation);
   if (!host && count != 0) throw ValueError(concat(operation, ": the host pointer is null"));
+  return {host, {array.dtype(), array.shape()}, Access::ReadWrite};
 }
 
-Shape without_ones(const Shape& shape) {
-  Shape kept;
-  for (const std::int64_t length : shape) {
-    if (length != 1) kept.push_back(length);
-  }
-  return kept;
-}
-
-/// The axes from the largest stride to the smallest.
-Shape memory_order(const Array& array) {
-  std::vector<std::size_t> axes(array.shape().size());
-  std::iota(axes.begin(), axes.end(), 0);
-  std::stable_sort(axes.begin(), axes.end(),
-                   [&](std::size_t a, std::size_t b) { return array.strides()[a] > array.strides()[b]; });
-  return axes;
-}
-
-/// Queues copies of the array's own bytes, and no others: the gaps may be in use by another stream.
-void download_rows(const Array& array, char* packed, const Stream& stream) {
-  const Shape& shape = array.shape();
-  const Shape& strides = array.strides();
-  std::size_t outer = shape.size();
-  auto width = static_cast<std::int64_t>(array.dtype().itemsize());
-  while (outer > 0 && (shape[outer - 1] == 1 || strides[outer - 1] == width)) width *= shape[--outer];
-  if (outer > 1) {
-    const auto axis = std::find_if(shape.begin(), shape.end(), [](std::int64_t n) { return n > 1; }) - shape.begin();
-    if (static_cast<std::size_t>(axis) + 1 < outer) {
-      for (std::int64_t i = 0; i < shape[static_cast<std::size_t>(axis)]; ++i) {
-        const Array part = array.slice(static_cast<int>(axis), i, i + 1);
-        download_rows(part, packed + static_cast<std::size_t>(i) * part.nbytes(), stream);
-      }
-      return;
-    }
-  }
-  detail::Copy copy{packed, array.data(), static_cast<std::size_t>(width)};
-  if (outer > 0) {
-    copy.rows = static_cast<std::size_t>(shape[outer - 1]);
-    copy.source_pitch = static_cast<std::size_t>(strides[outer - 1]);
-  }
-  backend().copy(copy, id_of(stream), Completion::Async);
-}
-
-void download_strided(const Array& array, void* target, const Stream& stream) {
-  const Shape order = memory_order(array);
-  const Array in_memory_order = array.transpose(order);
-  std::vector<char> packed(array.nbytes());
-  download_rows(in_memory_order, packed.data(), stream);
-  stream.synchronize();
-  const Shape packed_strides = detail::row_major_strides(in_memory_order.shape(), array.dtype(), "copy_to_host");
-  Shape strides = order;
-  for (std::size_t i = 0; i < order.size(); ++i) strides[static_cast<std::size_t>(order[i])] = packed_strides[i];
-  detail::gather(target, packed.data(), array.shape(), strides, array.dtype().itemsize());
-}
-
-void run_after(const Stream& stream, const Stream& earlier) {
-  const int device = current_device();
-  set_device(earlier.device());
-  const Event event;
-  set_device(device);
-  event.record(earlier);
-  stream.wait(event);
+/// Whether `host` views some of the mapped or managed `array`'s own memory.
+bool is_aliased(const Array& array, const HostArray& host) {
+  const auto device_start = reinterpret_cast<std::uintptr_t>(array.data()) - array.first_offset();
+  const auto host_start = reinterpret_cast<std::uintptr_t>(host.data()) - host.first_offset();
+  return device_start < host_start + host.alloc_size() && host_start < device_start + array.alloc_size();
 }
 
 }  // namespace
 
-void Array::copy_to_device(const void* source, std::size_t count, const std::optional<Stream>& stream) const {
-  require_count(*this, source, count, "copy_to_device");
-  detail::require_contiguous(*this, "copy_to_device");
-  if (count == 0) return;
+void Array::copy_to_device(const HostArray& source, const std::optional<Stream>& stream) const {
+  const char* operation = "copy_to_device";
+  detail::require_writable(*this, operation);
+  require_compatible(*this, source, operation);
+  detail::require_contiguous(*this, operation);
+  if (size() == 0) return;
   const Stream queue = stream ? *stream : this->stream();
-  std::vector<char> rearranged;
-  if (!is_c_contiguous()) {
-    rearranged.resize(nbytes());
-    detail::scatter(rearranged.data(), source, shape_, strides_, dtype_.itemsize());
-    source = rearranged.data();
-  }
-  backend().copy({data_, source, nbytes()}, id_of(queue), Completion::Async);
+  const bool aliased = is_aliased(*this, source);
+  if (aliased) queue.synchronize();
+  const HostArray arranged = detail::same_steps(*this, source) && !aliased ? source : source.copy(order_of(*this));
+  copy_bytes(data(), arranged.data(), nbytes(), queue);
   if (!stream) queue.synchronize();
 }
 
-void Array::copy_to_host(void* target, std::size_t count, const std::optional<Stream>& stream) const {
-  require_count(*this, target, count, "copy_to_host");
-  if (count == 0) return;
-  const Stream queue = stream ? *stream : this->stream();
-  if (!is_c_contiguous()) return download_strided(*this, target, queue);
-  backend().copy({target, data_, nbytes()}, id_of(queue), Completion::Async);
-  if (!stream) queue.synchronize();
+void Array::copy_to_device(const void* source, std::size_t count, const std::optional<Stream>& stream) const {
+  copy_to_device(row_major(source, count, *this, "copy_to_device"), stream);
 }
 
 void Array::copy_to_device(const Array& source, const std::optional<Stream>& stream) const {
   const char* operation = "copy_to_device";
-  detail::require_dtype(source, dtype_, operation);
-  if (without_ones(shape_) != without_ones(source.shape_)) {
-    throw ValueError(concat(operation, ": incompatible shape: from ", source.shape_, " to ", shape_));
-  }
+  detail::require_writable(*this, operation);
+  require_compatible(*this, source, operation);
   detail::require_contiguous(*this, operation);
   detail::require_contiguous(source, operation);
-  if (is_c_contiguous() != source.is_c_contiguous()) {
-    throw ValueError(concat(operation, ": incompatible strides: from ", source.strides_, " to ", strides_));
-  }
-  if (size() == 0 || data_ == source.data_) return;
+  require_same_order(*this, source, operation);
+  if (data() == source.data()) return;
+  const detail::Ordering order({this, &source}, stream);
+  const Array from = detail::may_overlap(*this, source) ? order.allocate(source) : source;
+  if (from.data() != source.data()) copy_bytes(from.data(), source.data(), nbytes(), order.stream());
+  copy_bytes(data(), from.data(), nbytes(), order.stream());
+}
 
-  // A default stream orders itself only with the streams of its own device.
-  const bool borrows_stream = !is_bound() && source.device_ == device_;
-  const Stream queue = stream ? *stream : (borrows_stream ? source : *this).stream();
-  for (const Array* operand : {this, &source}) {
-    const bool needs_event = operand->is_bound() ? operand->stream() != queue : operand->device_ != queue.device();
-    if (needs_event) run_after(queue, operand->stream());
+void Array::copy_to_host(const HostArray& target, const std::optional<Stream>& stream) const {
+  const char* operation = "copy_to_host";
+  if (target.is_read_only())
+    throw ValueError(concat(operation, ": the host array of shape ", target.shape(), " is read-only"));
+  require_compatible(target, *this, operation);
+  detail::require_contiguous(target, operation);
+  if (is_contiguous()) require_same_order(target, *this, operation);
+  if (size() == 0) return;
+  const Stream queue = stream ? *stream : this->stream();
+  if (is_contiguous() && !is_aliased(*this, target)) {
+    copy_bytes(target.data(), data(), nbytes(), queue);
+  } else {
+    // Only the array's own bytes are read: the gaps may be in use by another stream.
+    const Array packed = allocate({dtype(), shape(), order_of(target)}, Memory::Device, queue);
+    detail::transfer(packed, *this, queue);
+    copy_bytes(target.data(), packed.data(), nbytes(), queue);
   }
-  const auto* from = static_cast<const char*>(source.data_);
-  const auto* to = static_cast<const char*>(data_);
-  std::optional<Array> between;
-  if (allocation_ == source.allocation_ && from < to + nbytes() && to < from + nbytes()) {
-    between.emplace(dtype_, shape_, Memory::Device, queue);
-    backend().copy({between->data_, from, nbytes()}, id_of(queue), Completion::Async);
-    from = static_cast<const char*>(between->data_);
-  }
-  backend().copy({data_, from, nbytes()}, id_of(queue), Completion::Async);
+  if (!stream) queue.synchronize();
+}
+
+void Array::copy_to_host(void* target, std::size_t count, const std::optional<Stream>& stream) const {
+  const HostArray rows = row_major(target, count, *this, "copy_to_host");
+  if (order_of(*this) == Order::C) return copy_to_host(rows, stream);
+  detail::copy_elements(rows, (stream ? bind(*stream) : *this).copy_to_host());
+}
+
+HostArray Array::copy_to_host() const {
+  HostArray host = HostArray::allocate({dtype(), shape(), order_of(*this)});
+  copy_to_host(host);
+  return host;
+}
+
+Scalar Array::item() const {
+  if (size() != 1) throw ValueError(concat("item: an array of shape ", shape(), " does not have exactly one element"));
+  return {dtype(), copy_to_host().data()};
+}
+
+HostArray Array::to_host() const {
+  if (!is_host_accessible()) return copy_to_host();
+  HostArray itself(data(), *this, access_, owner_);
+  detail::backend().synchronize_device(device_);
+  return itself;
+}
+
+HostArray Array::as_host() const {
+  if (!implicit_host_transfer_) detail::require_host_accessible(*this, "as_host");
+  return to_host();
 }
 
 }  // namespace simcu

@@ -1,14 +1,15 @@
-// Views that share an array's memory.
+// Views that rearrange or reinterpret an array's elements.
 #include <algorithm>
 #include <simcu/array.hpp>
 #include <simcu/error.hpp>
 
 #include "api/backend/text.hpp"
-#include "api/src/layout.hpp"
+#include "api/src/strides.hpp"
 
 namespace simcu {
 
 using detail::concat;
+using detail::reversed;
 
 namespace {
 
@@ -29,66 +30,144 @@ std::optional<Shape> resolve(Shape wanted, std::int64_t count) {
   return wanted;
 }
 
+/// The axes as positions from the start; nothing if one is repeated or outside `rank`.
+std::optional<std::vector<std::size_t>> distinct_axes(const Shape& axes, int rank) {
+  std::vector<std::size_t> positions;
+  for (const std::int64_t axis : axes) {
+    if (axis < -rank || axis >= rank) return std::nullopt;
+    const auto position = static_cast<std::size_t>(axis < 0 ? axis + rank : axis);
+    if (std::count(positions.begin(), positions.end(), position) != 0) return std::nullopt;
+    positions.push_back(position);
+  }
+  return positions;
+}
+
+Layout with_axes(const Layout& layout, const std::vector<std::size_t>& axes) {
+  Shape shape;
+  Shape strides;
+  for (const std::size_t axis : axes) {
+    shape.push_back(layout.shape()[axis]);
+    strides.push_back(layout.strides()[axis]);
+  }
+  return {layout.dtype(), shape, strides};
+}
+
 }  // namespace
 
-Array Array::reshape(const Shape& shape) const {
+Array Array::reshape(const Shape& shape, Order order) const {
   const std::optional<Shape> resolved = resolve(shape, static_cast<std::int64_t>(size()));
   if (!resolved) {
-    throw ValueError(concat("reshape: cannot fit the ", size(), " elements of shape ", shape_, " into shape ", shape));
+    throw ValueError(
+        concat("reshape: cannot fit the ", size(), " elements of shape ", this->shape(), " into shape ", shape));
   }
-  Array view = *this;
-  view.shape_ = *resolved;
-  view.strides_ = detail::row_major_strides(*resolved, dtype_, "reshape");
-  if (is_c_contiguous()) return view;
-  const std::optional<Shape> strides = detail::reshaped_strides(shape_, strides_, *resolved, dtype_.itemsize());
-  if (!strides) {
-    throw NotSupported(concat("reshape: operation requires copying, from shape ", shape_, " with strides ", strides_,
-                              " to shape ", *resolved));
+  Layout dense(dtype(), *resolved, order);
+  if (order == Order::C ? is_c_contiguous() : is_f_contiguous()) return with_layout(std::move(dense));
+  auto row_major = [&](const Shape& axes) { return order == Order::C ? axes : reversed(axes); };
+  const std::optional<Shape> steps =
+      detail::reshaped_strides(row_major(this->shape()), row_major(strides()), row_major(*resolved), itemsize());
+  if (!steps) {
+    throw NotSupported(concat("reshape: operation requires copying, from shape ", this->shape(), " with strides ",
+                              strides(), " to shape ", *resolved));
   }
-  view.strides_ = *strides;
-  return view;
+  return with_layout({dtype(), *resolved, row_major(*steps)});
 }
 
-Array Array::transpose() const {
-  Shape axes;
-  for (int axis = ndim(); axis-- > 0;) axes.push_back(axis);
-  return transpose(axes);
-}
+Array Array::ravel(Order order) const { return reshape(size(), order); }
+
+Array Array::transpose() const { return with_layout({dtype(), reversed(shape()), reversed(strides())}); }
 
 Array Array::transpose(const Shape& axes) const {
-  Array view = *this;
-  std::uint64_t seen = 0;
-  bool valid = axes.size() == shape_.size();
-  for (std::size_t to = 0; valid && to < axes.size(); ++to) {
-    const auto from = static_cast<std::size_t>(axes[to] < 0 ? axes[to] + ndim() : axes[to]);
-    valid = from < shape_.size() && !(seen >> from & 1);
-    if (!valid) break;
-    seen |= std::uint64_t{1} << from;
-    view.shape_[to] = shape_[from];
-    view.strides_[to] = strides_[from];
+  const auto positions = distinct_axes(axes, ndim());
+  if (!positions || axes.size() != shape().size()) {
+    throw ValueError(concat("transpose: invalid axes list ", axes, " for shape ", shape()));
   }
-  if (!valid) throw ValueError(concat("transpose: invalid axes list ", axes, " for shape ", shape_));
-  return view;
+  return with_layout(with_axes(*this, *positions));
 }
 
-Array Array::slice(int axis, std::int64_t begin, std::int64_t end) const {
-  const std::size_t index = detail::axis_index(shape_, axis, "slice");
-  if (begin < 0 || end < begin || end > shape_[index]) {
-    throw IndexError(concat("slice: ", begin, " up to ", end, " is outside axis ", axis, " of shape ", shape_));
+Array Array::squeeze() const {
+  Shape ones;
+  for (int axis = 0; axis < ndim(); ++axis) {
+    if (shape(axis) == 1) ones.push_back(axis);
   }
-  Array view = *this;
-  view.shape_[index] = end - begin;
-  view.data_ = view.size() == 0 ? nullptr : static_cast<char*>(data_) + begin * strides_[index];
-  return view;
+  return squeeze(ones);
+}
+
+Array Array::squeeze(const Shape& axes) const {
+  const auto dropped = distinct_axes(axes, ndim());
+  if (!dropped) throw ValueError(concat("squeeze: invalid axes list ", axes, " for shape ", shape()));
+  std::vector<std::size_t> kept;
+  for (std::size_t axis = 0; axis < shape().size(); ++axis) {
+    if (std::count(dropped->begin(), dropped->end(), axis) == 0) {
+      kept.push_back(axis);
+    } else if (shape()[axis] != 1) {
+      throw ValueError(concat("squeeze: the length of axis ", axis, " of shape ", shape(), " is not 1"));
+    }
+  }
+  return with_layout(with_axes(*this, kept));
+}
+
+Array Array::view(const DType& dtype) const {
+  if (dtype.itemsize() == itemsize()) return with_layout({dtype, shape(), strides()});
+  if (ndim() == 0 || !is_c_contiguous()) {
+    throw ValueError(concat("view: to change the itemsize, from ", this->dtype(), " to ", dtype,
+                            ", an array must be C-contiguous and have an axis; this has shape ", shape(),
+                            " and strides ", strides()));
+  }
+  const std::size_t row = static_cast<std::size_t>(shape(-1)) * itemsize();
+  if (row % dtype.itemsize() != 0) {
+    throw ValueError(concat("view: the itemsize of ", dtype, " must be a divisor of the last axis's ",
+                            detail::counted(row, "byte")));
+  }
+  Shape rescaled = shape();
+  rescaled[rescaled.size() - 1] = static_cast<std::int64_t>(row / dtype.itemsize());
+  return with_layout({dtype, rescaled});
+}
+
+Array Array::broadcast_to(const Shape& shape) const {
+  const std::optional<Shape> steps = detail::broadcast_strides(*this, shape);
+  if (!steps) throw ValueError(concat("broadcast_to: shape ", this->shape(), " does not broadcast to ", shape));
+  return with_layout({dtype(), shape, *steps}).as_read_only();
+}
+
+Array Array::field(std::string_view name) const { return field(dtype().field(name)); }
+
+Array Array::field(const Field& member) const {
+  const Layout inner(member.dtype, member.shape);
+  if (member.offset > itemsize() || inner.nbytes() > itemsize() - member.offset) {
+    throw ValueError(
+        concat("field: ", inner.nbytes(), " bytes at offset ", member.offset, " are not within dtype ", dtype()));
+  }
+  Shape lengths = shape();
+  Shape steps = strides();
+  for (const std::int64_t length : inner.shape()) lengths.push_back(length);
+  for (const std::int64_t stride : inner.strides()) steps.push_back(stride);
+  return with_layout({member.dtype, lengths, steps}, static_cast<std::int64_t>(member.offset));
+}
+
+Array Array::as_strided(const Layout& layout, std::int64_t offset) const {
+  std::size_t start = 0;
+  const bool before = __builtin_add_overflow(
+      offset, static_cast<std::int64_t>(first_offset()) - static_cast<std::int64_t>(layout.first_offset()), &start);
+  if (layout.size() != 0 && (before || start > alloc_size() || layout.alloc_size() > alloc_size() - start)) {
+    throw ValueError(concat("as_strided: shape ", layout.shape(), " with strides ", layout.strides(), " at offset ",
+                            offset, " is not within the array's ", detail::counted(alloc_size(), "byte")));
+  }
+  return with_layout(layout, offset);
 }
 
 Array Array::bind(const Stream& stream) const {
   if (stream.device() != device_) {
     throw ValueError(concat("bind: the array is on device ", device_, ", the stream on device ", stream.device()));
   }
-  Array view = *this;
-  view.stream_ = stream.handle() == 0 ? std::nullopt : std::optional(stream);
-  return view;
+  Array bound = *this;
+  bound.stream_ = stream.handle() == 0 ? std::nullopt : std::optional(stream);
+  return bound;
+}
+
+Array Array::as_read_only() const {
+  Array frozen = *this;
+  frozen.access_ = Access::ReadOnly;
+  return frozen;
 }
 
 }  // namespace simcu

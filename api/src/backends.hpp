@@ -23,6 +23,28 @@ Backend& backend();
 /// Why that one was chosen.
 const std::string& backend_reason();
 
+/// For clean-up, which fails only where the device is lost or was reset. The next call on it reports that.
+template <class Call>
+void ignoring_lost_device(Call call) noexcept {
+  try {
+    call();
+  } catch (const Error&) {
+    return;
+  }
+}
+
+/// Makes `device` the current one while it lives.
+class DeviceSwitch {
+ public:
+  explicit DeviceSwitch(int device) { set_device(device); }
+  ~DeviceSwitch() { set_device(previous_); }
+  DeviceSwitch(const DeviceSwitch&) = delete;
+  DeviceSwitch& operator=(const DeviceSwitch&) = delete;
+
+ private:
+  int previous_ = current_device();
+};
+
 inline StreamId id_of(const Stream& stream) { return {stream.device(), reinterpret_cast<Handle>(stream.handle())}; }
 
 }  // namespace simcu::detail

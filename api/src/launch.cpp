@@ -1,6 +1,6 @@
 #include "api/src/launch.hpp"
 
-#include <algorithm>
+#include <simcu/detail/ordering.hpp>
 #include <simcu/launch.hpp>
 
 #include "api/backend/text.hpp"
@@ -57,17 +57,14 @@ void launch_kernel(KernelRef kernel, const LaunchShape& shape, StreamId stream, 
   backend().launch(loaded.handle, shape, stream, arguments);
 }
 
-void launch(KernelRef kernel, const LaunchConfig& config, std::initializer_list<const Array*> arrays,
-            void** arguments) {
-  const auto* bound = std::find_if(arrays.begin(), arrays.end(), [](const Array* a) { return a && a->is_bound(); });
-  StreamId id{current_device()};
-  if (config.stream || bound != arrays.end()) id = id_of(config.stream ? *config.stream : (*bound)->stream());
-  for (const Array* array : arrays) {
-    if (array && !array->is_host_accessible() && array->data() && array->device() != id.device) {
-      throw ValueError(concat("launch: an array is on device ", array->device(), ", the stream on device ", id.device));
-    }
-  }
-  launch_kernel(kernel, {config.grid, config.block, config.shared_bytes}, id, arguments);
+Stream launch_stream(const LaunchConfig& config, const std::vector<const Array*>& arrays) {
+  Stream stream = choose_stream(arrays, config.stream, current_device());
+  require_reachable(arrays, stream, "launch");
+  return stream;
+}
+
+void launch(KernelRef kernel, const LaunchConfig& config, const Stream& stream, void** arguments) {
+  launch_kernel(kernel, {config.grid, config.block, config.shared_bytes}, id_of(stream), arguments);
 }
 
 void allow_dynamic_shared(KernelRef kernel, std::size_t bytes) {

@@ -10,16 +10,10 @@ using detail::id_of;
 
 namespace {
 
-/// A handle whose last owner calls `destroy`. That fails only where the device is already lost or reset.
+/// A handle whose last owner calls `destroy`.
 template <class Destroy>
 std::shared_ptr<void> own(detail::Handle handle, Destroy destroy) {
-  return {handle, [destroy](detail::Handle owned) noexcept {
-            try {
-              destroy(owned);
-            } catch (const Error&) {
-              return;
-            }
-          }};
+  return {handle, [destroy](detail::Handle owned) { detail::ignoring_lost_device([&] { destroy(owned); }); }};
 }
 
 detail::Handle handle_of(const Event& event) { return reinterpret_cast<detail::Handle>(event.handle()); }
@@ -27,7 +21,8 @@ detail::Handle handle_of(const Event& event) { return reinterpret_cast<detail::H
 }  // namespace
 
 Stream::Stream(StreamKind kind)
-    : device_(current_device()),
+    : kind_(kind),
+      device_(current_device()),
       handle_(own(backend().create_stream(device_, kind),
                   [device = device_](detail::Handle stream) { backend().destroy_stream({device, stream}); })) {}
 

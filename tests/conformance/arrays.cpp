@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(any_trivially_copyable_element_round_trips) {
 
 BOOST_AUTO_TEST_CASE(a_view_keeps_the_memory_alive) {
   const DeviceArray<int> tail = simcu::to_device(counting(6)).slice(0, 4, 6);
-  const DeviceArray<int> other = zeros(6);
+  const DeviceArray<int> other = zeros<int>(6);
   CHECK_SAME(tail.to_vector(), {4, 5});
 }
 
@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(views_inherit_the_stream) {
   const DeviceArray<int> a({2, 3}, stream);
   BOOST_CHECK(a.transpose().slice(0, 0, 1).stream() == stream);
   BOOST_CHECK(!a.bind(simcu::Stream::default_stream()).is_bound());
-  BOOST_CHECK(zeros(1).bind(stream).stream() == stream);
+  BOOST_CHECK(zeros<int>(1).bind(stream).stream() == stream);
 }
 
 BOOST_AUTO_TEST_CASE(host_copies_are_row_major_whatever_the_strides) {
@@ -130,7 +130,7 @@ BOOST_AUTO_TEST_CASE(a_bad_copy_names_the_values_and_changes_nothing) {
   std::vector<int> host(11);
   CHECK_THROWS(simcu::ValueError, a.copy_to_device(host), "11", "(3, 4)");
   CHECK_THROWS(simcu::ValueError, a.copy_to_host(host), "11", "(3, 4)");
-  CHECK_THROWS(simcu::ValueError, a.copy_to_device(zeros(12)), "(12)", "(3, 4)");
+  CHECK_THROWS(simcu::ValueError, a.copy_to_device(zeros<int>(12)), "(12)", "(3, 4)");
   CHECK_THROWS(simcu::TypeError, a.copy_to_device(DeviceArray<float>({3, 4})), "float32", "int32");
   CHECK_SAME(a.to_vector(), counting(12));
 }

@@ -252,13 +252,13 @@ BOOST_AUTO_TEST_CASE(atomics_lose_no_update) {
 
 BOOST_AUTO_TEST_CASE(atomics_return_the_old_value) {
   CHECK_SAME(output_of(report_old_values, 8, {1, 1}, zeros<unsigned>(1)), {0, 9, 9, 5, 0, 7, 3, 0x80000000});
-  CHECK_SAME(output_of(take_tickets, 1000, {10, 100}, zeros(1)), std::vector<int>(1000, 1));
+  CHECK_SAME(output_of(take_tickets, 1000, {10, 100}, zeros<int>(1)), std::vector<int>(1000, 1));
 }
 
 BOOST_AUTO_TEST_CASE(atomics_work_on_shared_memory) { CHECK_SAME(output_of(histogram, 4, {5, 80}), {50, 50, 50, 250}); }
 
 BOOST_AUTO_TEST_CASE(a_lock_excludes_lanes_warps_and_blocks) {
-  CHECK_SAME(output_of(count_under_lock, 1, {4, 48}, zeros(1)), {192});
+  CHECK_SAME(output_of(count_under_lock, 1, {4, 48}, zeros<int>(1)), {192});
 }
 
 BOOST_AUTO_TEST_CASE(a_fence_publishes_to_the_last_block) {

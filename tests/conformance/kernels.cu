@@ -140,7 +140,7 @@ BOOST_AUTO_TEST_CASE(arguments_of_every_size_and_alignment_arrive) {
 }
 
 BOOST_AUTO_TEST_CASE(arguments_are_copied_at_the_launch) {
-  const simcu::DeviceArray<int> out = zeros(2);
+  const simcu::DeviceArray<int> out = zeros<int>(2);
   int* target = out.data();
   int value = 8;
   void* arguments[] = {&target, &value};
@@ -223,7 +223,7 @@ BOOST_AUTO_TEST_CASE(both_sides_use_a_managed_variable_by_name) {
 }
 
 BOOST_AUTO_TEST_CASE(printf_formats_and_counts_its_arguments) {
-  const simcu::DeviceArray<int> arguments = zeros(1);
+  const simcu::DeviceArray<int> arguments = zeros<int>(1);
   const simcu::DeviceArray<char> text = simcu::to_device("ab");
   BOOST_CHECK_EQUAL(printed_by([&] { print_formats<<<1, 1>>>(arguments.data(), text.data()); }),
                     "-1     2 abcdef012345 x|ab  |1.50 1.000000e+10 %\n-3 1099511627776\n");

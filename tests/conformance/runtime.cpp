@@ -28,7 +28,7 @@ BOOST_AUTO_TEST_CASE(both_apis_report_the_limits_of_every_gpu) {
 }
 
 BOOST_AUTO_TEST_CASE(free_memory_is_part_of_the_total) {
-  const auto held = zeros(1 << 20);
+  const auto held = zeros<int>(1 << 20);
   std::size_t free_bytes = 0;
   std::size_t total = 0;
   REQUIRE_CUDA(cudaMemGetInfo(&free_bytes, &total));

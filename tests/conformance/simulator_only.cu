@@ -36,7 +36,7 @@ BOOST_AUTO_TEST_CASE(a_read_before_the_wait_sees_stale_data) {
 BOOST_AUTO_TEST_CASE(a_stream_that_waits_for_no_event_sees_stale_data) {
   const simcu::Stream producer;
   const simcu::Stream consumer;
-  const DeviceArray<int> value = zeros(1);
+  const DeviceArray<int> value = zeros<int>(1);
   const DeviceArray<int> seen({1}, consumer);
   const CaptureFindings capture;
   simcu::launch(store, {1, 1, producer}, value, 1);
@@ -84,7 +84,7 @@ BOOST_AUTO_TEST_CASE(a_reset_restores_device_variables) {
 }
 
 BOOST_AUTO_TEST_CASE(a_refused_launch_sets_the_last_error_and_runs_nothing) {
-  const DeviceArray<int> out = zeros(1);
+  const DeviceArray<int> out = zeros<int>(1);
   const CaptureFindings capture;
   store<<<1, 2048>>>(out.data(), 1);
   BOOST_CHECK_EQUAL(cudaGetLastError(), cudaErrorInvalidConfiguration);
@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_CASE(a_refused_launch_sets_the_last_error_and_runs_nothing) {
 }
 
 BOOST_AUTO_TEST_CASE(a_refused_copy_returns_its_code_and_copies_nothing) {
-  const DeviceArray<int> out = zeros(2);
+  const DeviceArray<int> out = zeros<int>(2);
   const int host[4] = {1, 2, 3, 4};
   const CaptureFindings capture;
   CHECK_CUDA_FAILS(cudaMemcpy(out.data(), host, 8, static_cast<cudaMemcpyKind>(7)), cudaErrorInvalidMemcpyDirection);

@@ -53,7 +53,7 @@ struct Gated {
   [[nodiscard]] int number_after(const Stream& stream) const { return number.bind(stream).to_vector()[0]; }
 
   const DeviceArray<int> flag{{1}, simcu::Memory::Mapped};
-  const DeviceArray<int> number = zeros(1);
+  const DeviceArray<int> number = zeros<int>(1);
   const Stream first{StreamKind::NonBlocking};
   const Stream second{StreamKind::NonBlocking};
   const Stream blocking;
@@ -247,7 +247,7 @@ BOOST_FIXTURE_TEST_CASE(time_runs_forward_between_events, Gated) {
 
 BOOST_AUTO_TEST_CASE(a_long_queue_loses_nothing) {
   const Stream stream;
-  const DeviceArray<int> count = zeros(1).bind(stream);
+  const DeviceArray<int> count = zeros<int>(1).bind(stream);
   for (int i = 0; i < 2500; ++i) simcu::launch(increment, {1, 1}, count);
   CHECK_SAME(count.to_vector(), {2500});
 }

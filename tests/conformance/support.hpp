@@ -73,10 +73,7 @@ auto tabulate(int count, Function function) {
   return values;
 }
 
-template <class T = int>
-simcu::DeviceArray<T> zeros(std::size_t count) {
-  return simcu::to_device(std::vector<T>(count));
-}
+using simcu::zeros;
 
 /// Launches `kernel` with `count` zeros as its first argument, and returns what it left there.
 template <class T, class... Parameters, class... Arguments>

@@ -146,9 +146,9 @@ BOOST_AUTO_TEST_CASE(chains_of_views_agree_with_a_host_model) {
 }
 
 BOOST_AUTO_TEST_CASE(a_launch_keeps_a_temporary_array_alive) {
-  const DeviceArray<int> out = zeros(64);
+  const DeviceArray<int> out = zeros<int>(64);
   simcu::launch(copy_ints, {1, 64}, out, simcu::to_device(counting(64)));
-  const DeviceArray<int> next = zeros(64);
+  const DeviceArray<int> next = zeros<int>(64);
   CHECK_SAME(out.to_vector(), counting(64));
 }
 
@@ -160,7 +160,7 @@ BOOST_AUTO_TEST_CASE(a_launch_takes_the_first_bound_arguments_stream) {
 }
 
 BOOST_AUTO_TEST_CASE(an_array_that_does_not_suit_its_parameter_is_refused) {
-  const DeviceArray<int> a = zeros(12).reshape({3, 4});
+  const DeviceArray<int> a = zeros<int>(12).reshape({3, 4});
   CHECK_THROWS(simcu::TypeError, simcu::launch(flatten, {1, 1}, a, a), "(3, 4)", "rank 3");
   CHECK_THROWS(simcu::ValueError, simcu::launch(copy_ints, {1, 1}, a, a.slice(1, 0, 2)), "(3, 2)", "(16, 4)");
   BOOST_CHECK(device_works());

@@ -92,15 +92,15 @@ __global__ void count(int* counter) { atomicAdd(counter, 1); }
 BOOST_AUTO_TEST_SUITE(memory)
 
 BOOST_AUTO_TEST_CASE(both_ends_of_an_allocation) {
-  const auto data = zeros(10);
+  const auto data = zeros<int>(10);
   BOOST_TEST(kinds_found(store_at, {1, 1}, data, 9) == "");
   BOOST_TEST(kinds_found(store_at, {1, 1}, data, 10) == "out-of-bounds");
   BOOST_TEST(kinds_found(store_at, {1, 1}, data, -1) == "out-of-bounds");
 }
 
 BOOST_AUTO_TEST_CASE(overflow_that_lands_in_another_allocation) {
-  const auto a = zeros(10);
-  const auto b = zeros(10);
+  const auto a = zeros<int>(10);
+  const auto b = zeros<int>(10);
   const long distance = b.data() - a.data();
   BOOST_TEST(kinds_found(store_at, {1, 1}, a, distance) == "out-of-bounds");
   BOOST_TEST(kinds_found(store_through_calls, {1, 1}, a, distance) == "out-of-bounds");
@@ -110,7 +110,7 @@ BOOST_AUTO_TEST_CASE(overflow_that_lands_in_another_allocation) {
 }
 
 BOOST_AUTO_TEST_CASE(shared_local_and_constant_arrays) {
-  const auto out = zeros(1);
+  const auto out = zeros<int>(1);
   BOOST_TEST(kinds_found(shared_neighbours, {1, 1}, 7, out) == "");
   BOOST_TEST(kinds_found(shared_neighbours, {1, 1}, 20, out) == "out-of-bounds");
   BOOST_TEST(kinds_found(local_neighbours, {1, 1}, 3, out) == "");
@@ -120,7 +120,7 @@ BOOST_AUTO_TEST_CASE(shared_local_and_constant_arrays) {
 }
 
 BOOST_AUTO_TEST_CASE(index_outside_a_view_but_inside_its_memory) {
-  const auto matrix = zeros(12).reshape({3, 4});
+  const auto matrix = zeros<int>(12).reshape({3, 4});
   BOOST_TEST(kinds_found(view_at, {1, 1}, matrix, 2, 3) == "");
   BOOST_TEST(kinds_found(view_at, {1, 1}, matrix, 0, 4) == "out-of-bounds");
   BOOST_TEST(kinds_found(view_at, {1, 1}, matrix, 1, -1) == "out-of-bounds");
@@ -128,14 +128,14 @@ BOOST_AUTO_TEST_CASE(index_outside_a_view_but_inside_its_memory) {
 
 BOOST_AUTO_TEST_CASE(a_pointer_past_the_end_is_no_finding) {
   const auto data = simcu::to_device(std::vector<int>(64, 2));
-  const auto out = zeros(1);
+  const auto out = zeros<int>(1);
   BOOST_TEST(kinds_found(sum_range, {1, 1}, data, data.data() + 64, out) == "");
   BOOST_TEST(out.to_vector()[0] == 128);
   BOOST_TEST(kinds_found(only_points_outside, {1, 1}, data) == "");
 }
 
 BOOST_AUTO_TEST_CASE(a_fault_surfaces_at_the_wait_and_the_scope_clears_it) {
-  const auto data = zeros(1);
+  const auto data = zeros<int>(1);
   {
     const simcu::CaptureFindings capture;
     simcu::launch(store_at, {1, 1}, data, 1);
@@ -153,7 +153,7 @@ BOOST_AUTO_TEST_CASE(alignment_is_that_of_the_accessed_type) {
   const auto out = zeros<int2>(1);
   BOOST_TEST(kinds_found(copy_pair, {1, 1}, bytes.data() + 8, out) == "");
   BOOST_TEST(kinds_found(copy_pair, {1, 1}, bytes.data() + 4, out) == "misaligned");
-  BOOST_TEST(kinds_found(load_pair, {1, 1}, bytes.data() + 2, zeros(1)) == "misaligned");
+  BOOST_TEST(kinds_found(load_pair, {1, 1}, bytes.data() + 2, zeros<int>(1)) == "misaligned");
 }
 
 BOOST_AUTO_TEST_CASE(freed_memory) {
@@ -167,8 +167,8 @@ BOOST_AUTO_TEST_CASE(freed_memory) {
 }
 
 BOOST_AUTO_TEST_CASE(an_array_outlives_its_launches_but_not_its_pointer) {
-  BOOST_TEST(kinds_found([] { simcu::launch(store_at, {1, 1}, zeros(1), 0); }) == "");
-  int* dangling = zeros(1).data();
+  BOOST_TEST(kinds_found([] { simcu::launch(store_at, {1, 1}, zeros<int>(1), 0); }) == "");
+  int* dangling = zeros<int>(1).data();
   BOOST_TEST(kinds_found(store_at, {1, 1}, dangling, 0) == "use-after-free");
 }
 
@@ -180,7 +180,7 @@ BOOST_AUTO_TEST_CASE(null_and_host_pointers) {
 }
 
 BOOST_AUTO_TEST_CASE(the_host_touches_device_memory) {
-  const auto data = zeros(1);
+  const auto data = zeros<int>(1);
   for (int round = 0; round < 2; ++round) BOOST_TEST(kinds_found([&] { data.data()[0] = 1; }) == "host-access");
 }
 
@@ -188,8 +188,8 @@ BOOST_AUTO_TEST_CASE(unwritten_global_memory) {
   for (const auto memory : {simcu::Memory::Device, simcu::Memory::Managed, simcu::Memory::Mapped}) {
     const DeviceArray<int> data({32}, memory);
     simcu::launch(write_first_half, {1, 32}, data);
-    BOOST_TEST(kinds_found(load_at, {1, 1}, data, 15, zeros(1)) == "");
-    BOOST_TEST(kinds_found(load_at, {1, 1}, data, 16, zeros(1)) == "uninitialized");
+    BOOST_TEST(kinds_found(load_at, {1, 1}, data, 15, zeros<int>(1)) == "");
+    BOOST_TEST(kinds_found(load_at, {1, 1}, data, 16, zeros<int>(1)) == "uninitialized");
   }
   BOOST_TEST(kinds_found(count, {2, 32}, DeviceArray<int>({1})) == "uninitialized");
 }
@@ -206,8 +206,8 @@ BOOST_AUTO_TEST_CASE(copies_carry_what_is_written) {
   simcu::launch(set_first, {1, 1}, first);
   BOOST_TEST(kinds_found(move_pair, {1, 1}, first, second) == "");
   third.copy_to_device(second);
-  BOOST_TEST(kinds_found(read_from_copy, {1, 1}, third, false, zeros(1)) == "");
-  BOOST_TEST(kinds_found(read_from_copy, {1, 1}, third, true, zeros(1)) == "uninitialized");
+  BOOST_TEST(kinds_found(read_from_copy, {1, 1}, third, false, zeros<int>(1)) == "");
+  BOOST_TEST(kinds_found(read_from_copy, {1, 1}, third, true, zeros<int>(1)) == "uninitialized");
 }
 
 BOOST_AUTO_TEST_CASE(setting_a_bit_field_reads_nothing) {
@@ -215,7 +215,7 @@ BOOST_AUTO_TEST_CASE(setting_a_bit_field_reads_nothing) {
 }
 
 BOOST_AUTO_TEST_CASE(refused_runtime_calls) {
-  const auto data = zeros(4);
+  const auto data = zeros<int>(4);
   int host[8] = {};
   auto refused = [](cudaError_t status) { BOOST_TEST((status != cudaSuccess && status == cudaGetLastError())); };
   BOOST_TEST(kinds_found([&] { refused(cudaMemcpy(host, data.data(), 20, cudaMemcpyDeviceToHost)); }) ==

@@ -145,7 +145,7 @@ using ElementTypes = boost::mpl::list<unsigned char, short, int, double>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(each_sync_orders_only_its_own_threads, T, ElementTypes) {
   auto found = [](Sync sync, unsigned distance) {
-    return kinds_found(exchange_in_shared<T>, {1, 64}, sync, distance, zeros(64));
+    return kinds_found(exchange_in_shared<T>, {1, 64}, sync, distance, zeros<int>(64));
   };
   BOOST_TEST(found(None, 0) == "");
   BOOST_TEST(found(None, 1) == "shared-race");
@@ -157,21 +157,23 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(each_sync_orders_only_its_own_threads, T, ElementT
 }
 
 BOOST_AUTO_TEST_CASE(a_missing_barrier_is_a_race_and_not_unwritten_memory) {
-  BOOST_TEST(kinds_found(exchange_in_global, {1, 64}, Warp, simcu::DeviceArray<int>({64}), zeros(64)) == "global-race");
-  BOOST_TEST(kinds_found(exchange_in_global, {1, 64}, Block, simcu::DeviceArray<int>({64}), zeros(64)) == "");
+  BOOST_TEST(kinds_found(exchange_in_global, {1, 64}, Warp, simcu::DeviceArray<int>({64}), zeros<int>(64)) ==
+             "global-race");
+  BOOST_TEST(kinds_found(exchange_in_global, {1, 64}, Block, simcu::DeviceArray<int>({64}), zeros<int>(64)) == "");
 }
 
 BOOST_AUTO_TEST_CASE(a_write_races_with_any_of_many_reads) {
   for (const unsigned writer : {0U, 31U, 63U}) {
-    BOOST_TEST(kinds_found(all_read_then_one_writes, {1, 64}, zeros(1), 0U, writer, false) == "global-race");
-    BOOST_TEST(kinds_found(all_read_then_one_writes, {1, 64}, zeros(1), 0U, writer, true) == "");
-    BOOST_TEST(kinds_found(all_read_then_one_writes, {3, 64}, zeros(1), writer % 3, writer, true) == "global-race");
+    BOOST_TEST(kinds_found(all_read_then_one_writes, {1, 64}, zeros<int>(1), 0U, writer, false) == "global-race");
+    BOOST_TEST(kinds_found(all_read_then_one_writes, {1, 64}, zeros<int>(1), 0U, writer, true) == "");
+    BOOST_TEST(kinds_found(all_read_then_one_writes, {3, 64}, zeros<int>(1), writer % 3, writer, true) ==
+               "global-race");
   }
 }
 
 BOOST_AUTO_TEST_CASE(stores_of_one_value_do_not_race) {
-  BOOST_TEST(kinds_found(store_value, {500, 32}, zeros(1), 0U) == "");
-  BOOST_TEST(kinds_found(store_value, {2, 1}, zeros(1), 1U) == "global-race");
+  BOOST_TEST(kinds_found(store_value, {500, 32}, zeros<int>(1), 0U) == "");
+  BOOST_TEST(kinds_found(store_value, {2, 1}, zeros<int>(1), 1U) == "global-race");
 }
 
 BOOST_AUTO_TEST_CASE(neighbouring_bytes_do_not_race) {
@@ -180,34 +182,35 @@ BOOST_AUTO_TEST_CASE(neighbouring_bytes_do_not_race) {
 }
 
 BOOST_AUTO_TEST_CASE(a_plain_read_races_with_atomics) {
-  BOOST_TEST(kinds_found(count_then_read, {1, 64}, zeros(1), zeros(1), true) == "");
-  BOOST_TEST(kinds_found(count_then_read, {1, 64}, zeros(1), zeros(1), false) == "global-race");
-  BOOST_TEST(kinds_found(count_then_read, {4, 64}, zeros(1), zeros(1), true) == "global-race");
+  BOOST_TEST(kinds_found(count_then_read, {1, 64}, zeros<int>(1), zeros<int>(1), true) == "");
+  BOOST_TEST(kinds_found(count_then_read, {1, 64}, zeros<int>(1), zeros<int>(1), false) == "global-race");
+  BOOST_TEST(kinds_found(count_then_read, {4, 64}, zeros<int>(1), zeros<int>(1), true) == "global-race");
 }
 
 BOOST_AUTO_TEST_CASE(a_block_scope_atomic_is_atomic_only_in_its_block) {
-  BOOST_TEST(kinds_found(count_in_block_scope, {1, 64}, zeros(1)) == "");
-  BOOST_TEST(kinds_found(count_in_block_scope, {2, 64}, zeros(1)) == "global-race");
+  BOOST_TEST(kinds_found(count_in_block_scope, {1, 64}, zeros<int>(1)) == "");
+  BOOST_TEST(kinds_found(count_in_block_scope, {2, 64}, zeros<int>(1)) == "global-race");
 }
 
 BOOST_AUTO_TEST_CASE(a_flag_publishes_only_after_a_wide_enough_fence) {
-  const auto data = zeros(20);
-  BOOST_TEST(kinds_found(chain, {20, 1}, data, zeros(20), DeviceFence) == "");
+  const auto data = zeros<int>(20);
+  BOOST_TEST(kinds_found(chain, {20, 1}, data, zeros<int>(20), DeviceFence) == "");
   BOOST_TEST(data.to_vector()[19] == 1 << 19);
-  BOOST_TEST(kinds_found(chain, {20, 1}, data, zeros(20), BlockFence) == "global-race");
-  BOOST_TEST(kinds_found(chain, {20, 1}, data, zeros(20), NoFence) == "global-race");
+  BOOST_TEST(kinds_found(chain, {20, 1}, data, zeros<int>(20), BlockFence) == "global-race");
+  BOOST_TEST(kinds_found(chain, {20, 1}, data, zeros<int>(20), NoFence) == "global-race");
 }
 
 BOOST_AUTO_TEST_CASE(one_thread_may_signal_for_its_blocks_fences) {
-  const auto out = zeros(1);
-  BOOST_TEST(kinds_found(last_block_reads, {9, 64}, zeros(9 * 64), zeros<unsigned>(1), out, true) == "");
+  const auto out = zeros<int>(1);
+  BOOST_TEST(kinds_found(last_block_reads, {9, 64}, zeros<int>(9 * 64), zeros<unsigned>(1), out, true) == "");
   BOOST_TEST(out.to_vector()[0] == 9 * 64);
-  BOOST_TEST(kinds_found(last_block_reads, {9, 64}, zeros(9 * 64), zeros<unsigned>(1), out, false) == "global-race");
+  BOOST_TEST(kinds_found(last_block_reads, {9, 64}, zeros<int>(9 * 64), zeros<unsigned>(1), out, false) ==
+             "global-race");
 }
 
 BOOST_AUTO_TEST_CASE(two_locks_do_not_guard_one_value) {
-  BOOST_TEST(kinds_found(locked_add, {8, 40}, zeros(2), zeros(1), 1U) == "");
-  BOOST_TEST(kinds_found(locked_add, {8, 40}, zeros(2), zeros(1), 2U) == "global-race");
+  BOOST_TEST(kinds_found(locked_add, {8, 40}, zeros<int>(2), zeros<int>(1), 1U) == "");
+  BOOST_TEST(kinds_found(locked_add, {8, 40}, zeros<int>(2), zeros<int>(1), 2U) == "global-race");
 }
 
 BOOST_AUTO_TEST_CASE(the_first_read_of_a_compare_and_swap_loop_is_no_race) {
@@ -217,18 +220,18 @@ BOOST_AUTO_TEST_CASE(the_first_read_of_a_compare_and_swap_loop_is_no_race) {
 }
 
 BOOST_AUTO_TEST_CASE(code_that_counts_on_lockstep_gets_its_result_and_a_report) {
-  const auto out = zeros(1);
+  const auto out = zeros<int>(1);
   BOOST_TEST(kinds_found(lockstep_sum, {1, 64}, out) == "shared-race");
   BOOST_TEST(out.to_vector()[0] == 63 * 64 / 2);
 }
 
 BOOST_AUTO_TEST_CASE(a_race_is_found_after_hundreds_of_barriers) {
-  BOOST_TEST(kinds_found(many_barriers, {4, 32}, zeros(128), -1) == "");
-  BOOST_TEST(kinds_found(many_barriers, {4, 32}, zeros(128), 290) == "global-race");
+  BOOST_TEST(kinds_found(many_barriers, {4, 32}, zeros<int>(128), -1) == "");
+  BOOST_TEST(kinds_found(many_barriers, {4, 32}, zeros<int>(128), 290) == "global-race");
 }
 
 BOOST_AUTO_TEST_CASE(checks_still_work_after_more_blocks_than_they_can_number) {
-  const auto flag = zeros(1);
+  const auto flag = zeros<int>(1);
   for (int round = 0; round < 4; ++round) {
     // The fault ends the launch at once, but its blocks have had their numbers.
     BOOST_TEST(kinds_found(store_value, {{0x7fffffff, 12}, 1}, nullptr, 0U) == "invalid-pointer");
@@ -238,8 +241,8 @@ BOOST_AUTO_TEST_CASE(checks_still_work_after_more_blocks_than_they_can_number) {
 }
 
 BOOST_AUTO_TEST_CASE(one_barrier_reached_through_two_calls_is_two) {
-  BOOST_TEST(kinds_found(barrier_in_both_branches, {1, 64}, zeros(64), 64U) == "");
-  BOOST_TEST(kinds_found(barrier_in_both_branches, {1, 64}, zeros(64), 32U) == "barrier-divergence");
+  BOOST_TEST(kinds_found(barrier_in_both_branches, {1, 64}, zeros<int>(64), 64U) == "");
+  BOOST_TEST(kinds_found(barrier_in_both_branches, {1, 64}, zeros<int>(64), 32U) == "barrier-divergence");
 }
 
 BOOST_AUTO_TEST_CASE(a_mask_names_its_caller_and_no_lane_that_stays_away) {

@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(kernels_race_whichever_is_waited_for_first) {
     for (const int first : {0, 1}) {
       const Stream streams[2];
       const DeviceArray<int> data({32});
-      const auto out = zeros(32);
+      const auto out = zeros<int>(32);
       BOOST_TEST(kinds_found([&] {
                    simcu::launch(produce, {1, 32, streams[0]}, data);
                    if (ordered) order(streams[0], streams[1]);
@@ -44,7 +44,7 @@ BOOST_AUTO_TEST_CASE(kernels_race_whichever_is_waited_for_first) {
 
 BOOST_AUTO_TEST_CASE(a_write_races_with_another_streams_read_behind_its_own) {
   const Stream streams[2];
-  const auto data = zeros(32);
+  const auto data = zeros<int>(32);
   const DeviceArray<int> out({2, 32});
   const simcu::CaptureFindings capture;
   for (const int s : {0, 1}) {
@@ -57,8 +57,8 @@ BOOST_AUTO_TEST_CASE(a_write_races_with_another_streams_read_behind_its_own) {
 
 BOOST_AUTO_TEST_CASE(an_event_covers_only_what_came_before_its_record) {
   const Stream streams[2];
-  const auto data = zeros(32);
-  const auto out = zeros(32);
+  const auto data = zeros<int>(32);
+  const auto out = zeros<int>(32);
   BOOST_TEST(kinds_found([&] {
                order(streams[0], streams[1]);
                simcu::launch(produce, {1, 32, streams[0]}, data);
@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_CASE(the_default_stream_orders_blocking_streams_only) {
   for (const auto kind : {simcu::StreamKind::Blocking, simcu::StreamKind::NonBlocking}) {
     const Stream stream(kind);
     const DeviceArray<int> data({32});
-    const auto out = zeros(32);
+    const auto out = zeros<int>(32);
     const std::vector<int> host(32, 5);
     const char* expected = kind == simcu::StreamKind::Blocking ? "" : "stream-race";
     BOOST_TEST(kinds_found([&] {
@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(the_host_reads_a_download_too_early) {
 
 BOOST_AUTO_TEST_CASE(small_downloads_that_together_fill_a_page_are_watched) {
   const Stream streams[2];
-  const auto data = zeros(10);
+  const auto data = zeros<int>(10);
   simcu::PinnedVector<int> host(20);
   auto read_after = [&](bool wait) {
     return kinds_found([&] {
@@ -143,7 +143,7 @@ BOOST_AUTO_TEST_CASE(small_downloads_that_together_fill_a_page_are_watched) {
 
 BOOST_AUTO_TEST_CASE(the_host_changes_part_of_a_page_that_an_upload_reads) {
   const Stream stream;
-  const auto data = zeros(10);
+  const auto data = zeros<int>(10);
   simcu::PinnedVector<int> host(20);
   auto change = [&](std::size_t index) {
     return kinds_found([&] {
@@ -158,7 +158,7 @@ BOOST_AUTO_TEST_CASE(the_host_changes_part_of_a_page_that_an_upload_reads) {
 BOOST_AUTO_TEST_CASE(the_host_is_judged_by_the_bytes_that_a_kernel_touched) {
   const DeviceArray<int> data({64}, simcu::Memory::Managed);
   std::fill_n(data.data(), 64, 0);
-  const auto out = zeros(32);
+  const auto out = zeros<int>(32);
   auto after = [](auto launch, auto touch) {
     return kinds_found([&] {
       launch();
@@ -192,7 +192,7 @@ BOOST_AUTO_TEST_CASE(a_callback_follows_its_own_stream_only) {
 
 BOOST_AUTO_TEST_CASE(a_callback_may_fill_what_a_later_copy_reads_even_by_a_system_call) {
   const Stream stream;
-  const auto data = zeros(1);
+  const auto data = zeros<int>(1);
   simcu::PinnedVector<int> host(1);
   int ends[2];
   const int sent = 42;

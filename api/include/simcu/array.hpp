@@ -4,9 +4,13 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <simcu/dtype.hpp>
-#include <simcu/shape.hpp>
+#include <simcu/host_array.hpp>
+#include <simcu/index.hpp>
+#include <simcu/layout.hpp>
+#include <simcu/scalar.hpp>
 #include <simcu/stream.hpp>
+#include <string_view>
+#include <vector>
 
 namespace simcu {
 
@@ -21,56 +25,134 @@ enum class Memory : char {
 /// which lives as long as any of them, and as long as work already issued uses it.
 ///
 /// An array may be bound to a stream: operations use that one when they are given none, and views inherit it.
-class Array {
+/// A call that touches host memory is finished with it on return, unless it is given a stream: then the caller waits.
+class Array : public Layout {
  public:
   /// Allocates a row-major array, uninitialised, on the stream's device or else the current one.
-  Array(DType dtype, Shape shape, Memory memory = Memory::Device, std::optional<Stream> stream = std::nullopt);
+  Array(DType dtype, Shape shape, Memory memory = Memory::Device, const std::optional<Stream>& stream = std::nullopt);
+  /// The same, with any order or strides.
+  static Array allocate(const Layout& layout, Memory memory = Memory::Device,
+                        const std::optional<Stream>& stream = std::nullopt);
+  /// Views memory that was allocated elsewhere; `first` is the first element. A pointer that the device cannot reach
+  /// is a ValueError. When the last view goes, the device is waited for and `owner` is dropped.
+  static Array from_pointer(void* first, const Layout& layout, std::shared_ptr<void> owner = nullptr,
+                            Access access = Access::ReadWrite, const std::optional<Stream>& stream = std::nullopt);
 
-  [[nodiscard]] DType dtype() const { return dtype_; }
-  [[nodiscard]] const Shape& shape() const { return shape_; }
-  [[nodiscard]] std::int64_t shape(int axis) const;
-  /// In bytes.
-  [[nodiscard]] const Shape& strides() const { return strides_; }
-  [[nodiscard]] int ndim() const { return static_cast<int>(shape_.size()); }
-  [[nodiscard]] std::size_t size() const;
-  [[nodiscard]] std::size_t nbytes() const { return size() * dtype_.itemsize(); }
+  Array(const Array&) = default;
+  Array(Array&&) = default;
+  ~Array() = default;
+  /// Assigning to a variable makes it name another array. Assigning to a temporary, as in `a[0] = b`, is `assign`.
+  Array& operator=(const Array&) & = default;
+  Array& operator=(Array&&) & = default;
+  // NOLINTBEGIN(misc-unconventional-assign-operator)
+  void operator=(const Array& source) && { assign(source); }
+  void operator=(const HostArray& source) && { assign(source); }
+  void operator=(const Scalar& value) && { fill(value); }
+  // NOLINTEND(misc-unconventional-assign-operator)
+
   /// The first element; null if there is none. The host may use it only if `is_host_accessible()`.
-  [[nodiscard]] void* data() const { return data_; }
+  [[nodiscard]] void* data() const;
   [[nodiscard]] Memory memory() const { return memory_; }
   [[nodiscard]] bool is_host_accessible() const { return memory_ != Memory::Device; }
+  [[nodiscard]] bool is_read_only() const { return access_ == Access::ReadOnly; }
   [[nodiscard]] int device() const { return device_; }
-  [[nodiscard]] bool is_c_contiguous() const;
-  [[nodiscard]] bool is_f_contiguous() const;
   [[nodiscard]] bool is_bound() const { return stream_.has_value(); }
   /// The bound stream, else the default stream of the array's device.
   [[nodiscard]] Stream stream() const;
+  /// Keeps the memory alive.
+  [[nodiscard]] const std::shared_ptr<void>& owner() const { return owner_; }
 
-  /// One length may be -1, which stands for the rest. Throws NotSupported where a view cannot do it.
-  [[nodiscard]] Array reshape(const Shape& shape) const;
+  /// NumPy's basic indexing. One integer for each axis gives a view of shape (), which `item` reads.
+  [[nodiscard]] Array index(const std::vector<Index>& key) const;
+  Array operator[](const Index& key) const { return index({key}); }
+  template <class... Key>
+  Array operator()(const Key&... key) const {
+    return index({Index(key)...});
+  }
+  /// Keeps positions `begin` up to `end` of one axis. Unlike a Slice, these must lie within it.
+  [[nodiscard]] Array slice(int axis, std::int64_t begin, std::int64_t end) const;
   /// Reverses the axes, or puts them in the order `axes`.
   [[nodiscard]] Array transpose() const;
   [[nodiscard]] Array transpose(const Shape& axes) const;
-  /// Keeps positions `begin` up to `end` of one axis.
-  [[nodiscard]] Array slice(int axis, std::int64_t begin, std::int64_t end) const;
+  /// One length may be -1, which stands for the rest. Throws NotSupported where a view cannot do it.
+  [[nodiscard]] Array reshape(const Shape& shape, Order order = Order::C) const;
+  [[nodiscard]] Array ravel(Order order = Order::C) const;
+  /// Drops every axis of length 1, or those in `axes`.
+  [[nodiscard]] Array squeeze() const;
+  [[nodiscard]] Array squeeze(const Shape& axes) const;
+  /// The same bytes as another dtype. A different itemsize rescales the last axis.
+  [[nodiscard]] Array view(const DType& dtype) const;
+  /// Cuts a 1-D array with no gaps into views of `section` elements; the last may be shorter.
+  [[nodiscard]] std::vector<Array> split(std::int64_t section) const;
+  /// Repeats the array to fill `shape`. The view is read-only.
+  [[nodiscard]] Array broadcast_to(const Shape& shape) const;
+  /// One member of each record. A member that is an array adds its axes at the end.
+  [[nodiscard]] Array field(std::string_view name) const;
+  [[nodiscard]] Array field(const Field& member) const;
+  /// Any layout over the bytes that this array spans, with its first element `offset` bytes after this one's.
+  [[nodiscard]] Array as_strided(const Layout& layout, std::int64_t offset = 0) const;
   /// The same view, bound to `stream`; the default stream unbinds it.
   [[nodiscard]] Array bind(const Stream& stream) const;
+  [[nodiscard]] Array as_read_only() const;
 
-  /// Copies `count` row-major elements from or to the host. With no `stream` the copy is complete on return.
-  /// With one it is queued there, and the caller waits for it before touching pinned memory again.
+  /// Writes `source` to every element, broadcast and cast as in NumPy. The two may overlap.
+  void assign(const Array& source, const std::optional<Stream>& stream = std::nullopt) const;
+  void assign(const HostArray& source, const std::optional<Stream>& stream = std::nullopt) const;
+  void fill(const Scalar& value, const std::optional<Stream>& stream = std::nullopt) const;
+  /// A new contiguous array in device memory.
+  [[nodiscard]] Array copy(Order order = Order::C) const;
+  /// The same, converted. Throws TypeError for a cast that `casting` forbids.
+  [[nodiscard]] Array astype(const DType& dtype, Casting casting = Casting::Unsafe) const;
+
+  /// These copies never cast, truncate or broadcast. The array must be contiguous; a host source has any layout.
+  void copy_to_device(const HostArray& source, const std::optional<Stream>& stream = std::nullopt) const;
+  void copy_to_device(const Array& source, const std::optional<Stream>& stream = std::nullopt) const;
+  /// The array has any strides; `target` is contiguous, and in the array's order if that has one.
+  void copy_to_host(const HostArray& target, const std::optional<Stream>& stream = std::nullopt) const;
+  /// A new host array: column-major if this one is only that, else row-major.
+  [[nodiscard]] HostArray copy_to_host() const;
+  /// The same for `count` row-major elements, whatever the array's order.
   void copy_to_device(const void* source, std::size_t count, const std::optional<Stream>& stream) const;
   void copy_to_host(void* target, std::size_t count, const std::optional<Stream>& stream) const;
-  /// Queues a copy from another array, on `stream`, else on the first bound one of this array and `source`.
-  void copy_to_device(const Array& source, const std::optional<Stream>& stream = std::nullopt) const;
+
+  /// Waits, and reads the value of an array with one element.
+  [[nodiscard]] Scalar item() const;
+  /// Waits, and gives the memory itself if the host can reach it, else a copy.
+  [[nodiscard]] HostArray to_host() const;
+  /// `to_host` for generic code: a ValueError where it would download, unless `implicit_host_transfer()`.
+  [[nodiscard]] HostArray as_host() const;
+  /// Views inherit this, and so do arrays computed from this one.
+  [[nodiscard]] bool implicit_host_transfer() const { return implicit_host_transfer_; }
+  void set_implicit_host_transfer(bool allowed) { implicit_host_transfer_ = allowed; }
 
  private:
-  DType dtype_;
-  Shape shape_;
-  Shape strides_;
+  friend class MappedScope;
+  Array(const Layout& layout, Memory memory, int device, const std::optional<Stream>& stream);
+  [[nodiscard]] Array with_layout(Layout layout, std::int64_t offset = 0) const;
+
   Memory memory_;
+  Access access_ = Access::ReadWrite;
+  bool implicit_host_transfer_ = false;
   int device_;
   std::optional<Stream> stream_;
-  std::shared_ptr<void> allocation_;
+  std::shared_ptr<void> owner_;
+  /// Of memory that a MappedScope lent: it expires with the scope.
+  std::optional<std::weak_ptr<void>> loan_;
   void* data_ = nullptr;
 };
+
+/// Writes the shape and the dtype, and no data.
+std::ostream& operator<<(std::ostream& out, const Array& array);
+
+namespace detail {
+/// Throws ValueError for a read-only array.
+void require_writable(const Array& array, const char* operation);
+/// Whether every element lies where a kernel can load its dtype. A field of a packed record may not.
+bool is_aligned(const Array& array);
+/// Throws ValueError unless it does.
+void require_aligned(const Array& array, const char* operation);
+/// Whether some byte belongs to both; also true for the rare strides that take too long to decide.
+bool may_overlap(const Array& a, const Array& b);
+}  // namespace detail
 
 }  // namespace simcu

@@ -69,6 +69,36 @@ class IndexError : public Error {
   explicit IndexError(const std::string& message) : Error(ErrorCode::InvalidValue, message) {}
 };
 
+/// A record has no field of that name.
+class KeyError : public Error {
+ public:
+  explicit KeyError(const std::string& message) : Error(ErrorCode::InvalidValue, message) {}
+};
+
+/// An object was used at a time, or in a process, where it is not valid.
+class StateError : public Error {
+ public:
+  explicit StateError(const std::string& message) : Error(ErrorCode::InvalidHandle, message) {}
+};
+
+/// Memory cannot be exported to another library, or imported from it.
+class BufferError : public Error {
+ public:
+  explicit BufferError(const std::string& message) : Error(ErrorCode::InvalidValue, message) {}
+};
+
+/// A write or a seek outside a buffer.
+class IoError : public Error {
+ public:
+  explicit IoError(const std::string& message) : Error(ErrorCode::InvalidValue, message) {}
+};
+
+/// Source given at run time does not compile. The message holds the compiler's.
+class CompileError : public Error {
+ public:
+  explicit CompileError(const std::string& message) : Error(ErrorCode::InvalidValue, message) {}
+};
+
 /// The device has no room. It stays usable.
 class OutOfMemory : public Error {
  public:

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <simcu/array.hpp>
 #include <vector>
 
 namespace simcu {
@@ -28,5 +30,40 @@ struct PinnedAllocator {
 
 template <class T>
 using PinnedVector = std::vector<T, PinnedAllocator<T>>;
+
+/// An uninitialised host array in page-locked memory.
+HostArray pinned_array(const Layout& layout);
+
+/// Page-locks existing contiguous host memory while it lives. At its end it waits for the device.
+class PinnedScope {
+ public:
+  explicit PinnedScope(const HostArray& host);
+  template <class Host, class = detail::HostElement<Host>>
+  explicit PinnedScope(Host& host) : PinnedScope(host_array(host)) {}
+  ~PinnedScope();
+  PinnedScope(const PinnedScope&) = delete;
+  PinnedScope& operator=(const PinnedScope&) = delete;
+
+ private:
+  HostArray host_;
+  int device_;
+};
+
+/// Lets kernels use existing contiguous host memory while it lives. At its end it waits for the device; after that,
+/// using the array or any view of it throws StateError.
+class MappedScope {
+ public:
+  explicit MappedScope(const HostArray& host, const std::optional<Stream>& stream = std::nullopt);
+  template <class Host, class = detail::HostElement<Host>>
+  explicit MappedScope(Host& host, const std::optional<Stream>& stream = std::nullopt)
+      : MappedScope(host_array(host), stream) {}
+
+  [[nodiscard]] const Array& array() const { return array_; }
+
+ private:
+  std::unique_ptr<PinnedScope> pinned_;
+  std::shared_ptr<void> loan_;
+  Array array_;
+};
 
 }  // namespace simcu

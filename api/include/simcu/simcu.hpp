@@ -3,6 +3,7 @@
 // So that a first program needs no other header to print its result.
 #include <iostream>
 #include <simcu/array.hpp>
+#include <simcu/creation.hpp>
 #include <simcu/device.hpp>
 #include <simcu/device_array.hpp>
 #include <simcu/error.hpp>

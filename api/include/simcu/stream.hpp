@@ -34,6 +34,7 @@ class Stream {
   /// It must not use the device, nor throw. It is skipped after a kernel fault.
   void add_callback(std::function<void()> function) const;
 
+  [[nodiscard]] StreamKind kind() const { return kind_; }
   [[nodiscard]] int device() const { return device_; }
   /// The `cudaStream_t`, as an integer; 0 for the default stream.
   [[nodiscard]] std::uintptr_t handle() const { return reinterpret_cast<std::uintptr_t>(handle_.get()); }
@@ -44,6 +45,7 @@ class Stream {
  private:
   Stream(int device, std::nullptr_t) : device_(device) {}
 
+  StreamKind kind_ = StreamKind::Blocking;
   int device_;
   std::shared_ptr<void> handle_;
 };

@@ -1,0 +1,13 @@
+// The kernels beneath assignment. They check nothing and add no wait.
+#pragma once
+
+#include <simcu/array.hpp>
+
+namespace simcu::detail {
+
+/// The arrays have one shape, any strides, and no overlap. Their dtypes are equal, or both numeric.
+void assign(const Array& target, const Array& source, const Stream& stream);
+/// `value` has the target's dtype.
+void fill(const Array& target, const Scalar& value, const Stream& stream);
+
+}  // namespace simcu::detail

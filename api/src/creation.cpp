@@ -1,0 +1,45 @@
+#include <simcu/creation.hpp>
+
+#include "api/src/strides.hpp"
+
+namespace simcu {
+
+Array to_device(const HostArray& host, const std::optional<Stream>& stream) {
+  const HostArray core(host.data(), detail::without_repeats(host), Access::ReadOnly);
+  detail::require_contiguous(core, "to_device");
+  Array array = Array::allocate(core, Memory::Device, stream);
+  array.copy_to_device(core, stream);
+  return core.shape() == host.shape() ? array : array.as_strided(host).as_read_only();
+}
+
+DeviceArray<bool> to_device(const std::vector<bool>& host, const std::optional<Stream>& stream) {
+  return to_device(std::vector<unsigned char>(host.begin(), host.end()), stream).view<bool>();
+}
+
+Array as_device_array(const HostArray& host, const std::optional<DType>& dtype, Memory memory,
+                      const std::optional<Stream>& stream) {
+  Array array(dtype.value_or(host.dtype()), host.shape(), memory, stream);
+  if (array.dtype() == host.dtype()) {
+    array.copy_to_device(host, stream);
+  } else {
+    array.assign(host, stream);
+  }
+  return array;
+}
+
+Array empty_like(const Layout& other, Memory memory, const std::optional<Stream>& stream) {
+  return Array::allocate(Layout::like(other), memory, stream);
+}
+
+Array full(const Layout& layout, const Scalar& value, Memory memory, const std::optional<Stream>& stream) {
+  const Scalar element = value.astype(layout.dtype(), "full");
+  Array array = Array::allocate(layout, memory, stream);
+  array.fill(element, stream);
+  return array;
+}
+
+Array zeros(const Layout& layout, Memory memory, const std::optional<Stream>& stream) {
+  return full(layout, Scalar(layout.dtype(), std::vector<char>(layout.itemsize()).data()), memory, stream);
+}
+
+}  // namespace simcu

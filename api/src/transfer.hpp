@@ -1,0 +1,16 @@
+// Moves of elements that the public calls share. They check nothing and add no wait.
+#pragma once
+
+#include <simcu/array.hpp>
+
+namespace simcu::detail {
+
+/// Queues a copy between any two kinds of memory.
+void copy_bytes(void* target, const void* source, std::size_t bytes, const Stream& stream);
+/// The same from host memory, but finished with that on return.
+void upload_now(void* target, const void* source, std::size_t bytes, const Stream& stream);
+
+/// Between arrays of one shape that do not overlap, with any strides and alignment. Numbers are converted.
+void transfer(const Array& target, const Array& source, const Stream& stream);
+
+}  // namespace simcu::detail
