@@ -52,7 +52,8 @@ class DeviceArray : public Array {
   // NOLINTBEGIN(misc-unconventional-assign-operator)
   void operator=(const Array& source) && { assign(source); }
   void operator=(const HostArray& source) && { assign(source); }
-  template <class Value, class = decltype(std::declval<const DeviceArray&>().fill(std::declval<const Value&>()))>
+  template <class Value,
+            std::enable_if_t<std::is_same_v<Value, T> || std::is_convertible_v<const Value&, Scalar>, int> = 0>
   void operator=(const Value& value) && {
     fill(value);
   }
