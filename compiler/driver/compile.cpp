@@ -126,6 +126,7 @@ class CudaCompilation {
                   options_.kernels_for_debugger(), toolkit_ ? symbol("fatbin") : ""},
                  objects[1]);
     finish_host();
+    add_device_dependencies();
     if (toolkit_) objects.push_back(gpu.get());
     return objects;
   }
@@ -174,8 +175,22 @@ class CudaCompilation {
                 source_,
                 "-o",
                 bitcode};
+    if (architecture == options_.main_architecture() && !options_.dependencies.empty()) {
+      // The last -MF counts.
+      command += dependency_flags(options_, target_);
+      command += {"-MF", device_rule_};
+    }
     if (!tools_.try_run(command, log)) return std::nullopt;
     return bitcode;
+  }
+
+  /// The host pass does not see a header that is included under `#ifdef __CUDA_ARCH__`.
+  void add_device_dependencies() const {
+    const Arguments flags = dependency_flags(options_, target_);
+    const auto option = std::find(flags.rbegin(), flags.rend(), "-MF");
+    if (option == flags.rend() || !llvm::sys::fs::is_regular_file(*option.base())) return;
+    const std::string rule = contents_of(device_rule_);
+    if (rule != contents_of(*option.base())) std::ofstream(*option.base(), std::ios::app) << rule;
   }
 
   /// Returns an object that holds a cubin for each architecture, and PTX for newer GPUs.
@@ -216,6 +231,7 @@ class CudaCompilation {
   const std::string& source_;
   const std::string& target_;
   const std::string id_;
+  const std::string device_rule_ = tools_.temporary(".d");
   std::optional<std::string> toolkit_;
 };
 
