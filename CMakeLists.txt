@@ -21,6 +21,9 @@ if(SIMCU_WITH_SIM)
   add_subdirectory(cudart)
   add_subdirectory(compiler)
 endif()
+# After the compiler, which finds Clang.
+add_subdirectory(api/module)
+add_subdirectory(api/gufunc)
 add_subdirectory(tools)
 
 if(SIMCU_BUILD_TESTS)

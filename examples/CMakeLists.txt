@@ -15,3 +15,7 @@ function(simcu_example name file expected)
 endfunction()
 
 add_subdirectory(filter)
+simcu_example(runtime_kernel runtime_kernel.cpp "^10 12 14 16 \n7 7 7 7 \n.*argument 2: incompatible dtype")
+simcu_example(gufunc gufunc.cpp "^row 0: total 6, peak at 2\nrow 1: total 15, peak at 0\nscaled: 2 4 6 12 10 8")
+add_dependencies(example-runtime_kernel simcu_run_time_compiler)
+add_dependencies(example-gufunc simcu_run_time_compiler)

@@ -29,18 +29,21 @@ bool is_sum(const std::vector<Step>& steps, std::size_t count, std::uint64_t dis
   return false;
 }
 
-std::uintptr_t lowest_byte(const Array& array) {
-  return reinterpret_cast<std::uintptr_t>(array.data()) - array.first_offset();
+std::uintptr_t lowest_byte(const Layout& layout, const void* first) {
+  return reinterpret_cast<std::uintptr_t>(first) - layout.first_offset();
 }
 
 }  // namespace
 
-bool may_overlap(const Array& a, const Array& b) {
+bool may_overlap(const Array& a, const Array& b) { return may_overlap(a, a.data(), b, b.data()); }
+
+bool may_overlap(const Layout& a, const void* first_of_a, const Layout& b, const void* first_of_b) {
+  const std::uintptr_t low_a = lowest_byte(a, first_of_a);
+  const std::uintptr_t low_b = lowest_byte(b, first_of_b);
   if (a.size() == 0 || b.size() == 0) return false;
-  if (lowest_byte(a) >= lowest_byte(b) + b.alloc_size() || lowest_byte(b) >= lowest_byte(a) + a.alloc_size())
-    return false;
+  if (low_a >= low_b + b.alloc_size() || low_b >= low_a + a.alloc_size()) return false;
   std::map<std::uint64_t, std::uint64_t> uses;
-  for (const Array* array : {&a, &b}) {
+  for (const Layout* array : {&a, &b}) {
     uses[1] += array->itemsize() - 1;
     for (std::size_t axis = 0; axis < array->shape().size(); ++axis) {
       uses[static_cast<std::uint64_t>(std::abs(array->strides()[axis]))] +=
@@ -55,7 +58,7 @@ bool may_overlap(const Array& a, const Array& b) {
     reach += size * count;
   }
   int budget = 1'000'000;
-  return is_sum(steps, steps.size(), lowest_byte(b) + b.alloc_size() - 1 - lowest_byte(a), budget);
+  return is_sum(steps, steps.size(), low_b + b.alloc_size() - 1 - low_a, budget);
 }
 
 }  // namespace simcu::detail

@@ -153,6 +153,7 @@ bool is_aligned(const Array& array);
 void require_aligned(const Array& array, const char* operation);
 /// Whether some byte belongs to both; also true for the rare strides that take too long to decide.
 bool may_overlap(const Array& a, const Array& b);
+bool may_overlap(const Layout& a, const void* first_of_a, const Layout& b, const void* first_of_b);
 }  // namespace detail
 
 }  // namespace simcu

@@ -9,7 +9,9 @@
 #include <simcu/error.hpp>
 #include <simcu/event.hpp>
 #include <simcu/finding.hpp>
+#include <simcu/gufunc.hpp>
 #include <simcu/launch.hpp>
+#include <simcu/module.hpp>
 #include <simcu/pinned.hpp>
 #include <simcu/stream.hpp>
 #include <simcu/view.hpp>

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <simcu/device_array.hpp>
+#include <simcu/host_argument.hpp>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+namespace simcu {
+namespace detail {
+
+template <class T, class = void>
+inline constexpr bool kIsHostContainer = false;
+template <class T>
+inline constexpr bool kIsHostContainer<T, std::void_t<HostElement<T>>> = IsBitwiseCopyable<HostElement<T>>::value;
+
+template <class T, class Plain = std::remove_cv_t<T>>
+inline constexpr bool kIsArgument = std::is_convertible_v<T&, const Array&> || std::is_base_of_v<HostArray, Plain> ||
+                                    std::is_base_of_v<HostArgument, Plain> || std::is_same_v<Plain, Scalar> ||
+                                    kIsHostContainer<T> || kIsNumber<Plain> || IsBitwiseCopyable<Plain>::value;
+
+}  // namespace detail
+
+/// An argument or a result of a call that is checked at run time: of a Kernel or a Gufunc.
+class Argument {
+ public:
+  /// Takes a device array; a HostArray or a host container, bare or in `in`, `out` or `inout`; a number, a Scalar or a
+  /// struct; or a pointer. A named container is viewed, so it must outlive the Argument.
+  template <class T, std::enable_if_t<detail::kIsArgument<std::remove_reference_t<T>>, int> = 0>
+  Argument(T&& value) : value_(wrap<T>(value)) {}  // NOLINT(bugprone-forwarding-reference-overload): it is constrained
+  /// Bytes for a pointer parameter of any type.
+  static Argument untyped(const Array& array);
+
+  [[nodiscard]] bool is_device_array() const { return std::holds_alternative<Array>(value_); }
+  [[nodiscard]] bool is_host_array() const { return std::holds_alternative<HostArgument>(value_); }
+  /// These throw TypeError if it is something else.
+  [[nodiscard]] const Array& device_array() const;
+  [[nodiscard]] const HostArray& host_array() const;
+  /// The elements of either kind of array, in row-major order.
+  template <class T>
+  [[nodiscard]] std::vector<T> to_vector() const {
+    return is_device_array() ? DeviceArray<T>(device_array()).to_vector() : host_array().to_vector<T>();
+  }
+
+ private:
+  friend class Gufunc;
+  friend class Kernel;
+  using Value = std::variant<Array, HostArgument, Scalar, const void*>;
+
+  template <class Given, class T>
+  static Value wrap(T& value) {
+    using Plain = std::remove_cv_t<T>;
+    if constexpr (std::is_convertible_v<T&, const Array&>) {
+      return Value(std::in_place_type<Array>, static_cast<const Array&>(value));
+    } else if constexpr (std::is_base_of_v<HostArray, Plain> || std::is_base_of_v<HostArgument, Plain>) {
+      return Value(std::in_place_type<HostArgument>, value);
+    } else if constexpr (detail::kIsHostContainer<T> && std::is_lvalue_reference_v<Given>) {
+      return HostArgument(simcu::host_array(value));
+    } else if constexpr (detail::kIsHostContainer<T>) {
+      return HostArgument(simcu::host_array(value).copy(), Transfer::In);
+    } else if constexpr (std::is_pointer_v<Plain> || std::is_null_pointer_v<Plain>) {
+      return Value(std::in_place_type<const void*>, value);
+    } else if constexpr (std::is_enum_v<Plain>) {
+      return Scalar(static_cast<std::underlying_type_t<Plain>>(value));
+    } else if constexpr (std::is_same_v<Plain, Scalar> || detail::kIsNumber<Plain>) {
+      return Value(std::in_place_type<Scalar>, value);
+    } else {
+      return Scalar::typed(value);
+    }
+  }
+
+  /// Of either kind of array; else null.
+  [[nodiscard]] const Layout* layout() const;
+  /// Such as "a device array of float32", for errors.
+  [[nodiscard]] std::string description() const;
+
+  Value value_;
+  bool untyped_ = false;
+};
+
+}  // namespace simcu

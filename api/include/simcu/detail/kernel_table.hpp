@@ -1,0 +1,76 @@
+// How a module that was compiled at run time describes its kernels to the library.
+#pragma once
+
+#include <simcu/detail/kernel_ref.hpp>
+#include <simcu/dtype.hpp>
+#include <simcu/view.hpp>
+
+namespace simcu::detail {
+
+struct ParameterEntry {
+  enum class Form : char { Value, Pointer, View };
+  Form form = Form::Value;
+  DType (*dtype)() = nullptr;  ///< Of the value or the elements; null for a pointer that takes any.
+  bool writable = false;
+  int rank = 0;
+  /// Of a View: its bytes.
+  std::vector<char> (*view)(void* data, const std::int64_t* shape, const std::int64_t* strides) = nullptr;
+};
+
+struct KernelEntry {
+  const char* name;  ///< Null after the last one.
+  KernelRef kernel;
+  const ParameterEntry* parameters;
+  std::size_t parameter_count;
+};
+
+template <class T, bool = std::is_enum_v<T>>
+struct StoredAs {
+  using Type = T;
+};
+template <class T>
+struct StoredAs<T, true> {
+  using Type = std::underlying_type_t<T>;
+};
+
+/// `char*` is for any bytes, as are pointers to void and to incomplete types.
+template <class T, class = void>
+inline constexpr bool kIsTypedElement = false;
+template <class T>
+inline constexpr bool kIsTypedElement<T, std::enable_if_t<sizeof(T) != 0>> = !std::is_same_v<T, char>;
+
+template <class T>
+struct ParameterOf {
+  static constexpr ParameterEntry entry() {
+    return {ParameterEntry::Form::Value, &DType::of<typename StoredAs<T>::Type>};
+  }
+};
+
+template <class T>
+struct ParameterOf<T*> {
+  static constexpr ParameterEntry entry() {
+    using Element = std::remove_cv_t<std::remove_all_extents_t<T>>;
+    ParameterEntry pointer{ParameterEntry::Form::Pointer, nullptr, !std::is_const_v<T>};
+    if constexpr (kIsTypedElement<Element>) pointer.dtype = &DType::of<Element>;
+    return pointer;
+  }
+};
+
+template <class T, int N>
+struct ParameterOf<View<T, N>> {
+  static std::vector<char> bytes(void* data, const std::int64_t* shape, const std::int64_t* strides) {
+    const View<T, N> view(static_cast<T*>(data), shape, strides);
+    return {reinterpret_cast<const char*>(&view), reinterpret_cast<const char*>(&view + 1)};
+  }
+  static constexpr ParameterEntry entry() {
+    return {ParameterEntry::Form::View, &DType::of<T>, !std::is_const_v<T>, N, &bytes};
+  }
+};
+
+template <class... Parameters>
+KernelEntry kernel_entry(const char* name, void (*kernel)(Parameters...)) {
+  static const ParameterEntry parameters[] = {ParameterOf<Parameters>::entry()..., {}};
+  return {name, kernel_ref(kernel), parameters, sizeof...(Parameters)};
+}
+
+}  // namespace simcu::detail

@@ -1,0 +1,113 @@
+#include "api/module/build.hpp"
+
+#include <algorithm>
+#include <simcu/error.hpp>
+
+#include "api/backend/text.hpp"
+#include "api/module/cache.hpp"
+#include "api/module/library.hpp"
+
+namespace simcu::detail {
+namespace {
+
+std::string literal(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char each : text) {
+    if (each == '"' || each == '\\' || each == '\n') quoted += '\\';
+    quoted += each == '\n' ? 'n' : each;
+  }
+  return quoted + '"';
+}
+
+/// What the compiler's messages call the line that names a kernel.
+std::string place_of(const std::string& kernel) { return "[kernel " + kernel + ']'; }
+
+std::string translation_unit(const Compiler& compiler, const ModuleSource& source, const fs::path& shown_as,
+                             const std::set<std::string>& kernels) {
+  // -DN=4 must not reach our templates' parameters.
+  std::string hide;
+  std::string restore;
+  for (const std::string& macro : compiler.macros()) {
+    hide += concat("#pragma push_macro(", literal(macro), ")\n#undef ", macro, '\n');
+    restore += concat("#pragma pop_macro(", literal(macro), ")\n");
+  }
+  const std::string_view byte_order_mark = "\xef\xbb\xbf";
+  std::string unit =
+      concat(hide, "#include <simcu/detail/kernel_table.hpp>\n", restore, "#line 1 ", literal(shown_as.string()), '\n',
+             source.text.substr(source.text.rfind(byte_order_mark, 0) == 0 ? byte_order_mark.size() : 0),
+             "\n\nextern \"C\" __attribute__((visibility(\"default\"))) const void* ", kTableFunction,
+             "() {\n  static const ::simcu::detail::KernelEntry simcu_entries[] = {\n");
+  for (const std::string& kernel : kernels) {
+    unit += concat("#line 1 ", literal(place_of(kernel)), "\n::simcu::detail::kernel_entry(", literal(kernel), ", &",
+                   kernel, "),\n");
+  }
+  return unit + "#line 1 \"[end of the module]\"\n{}};\n  return simcu_entries;\n}\n";
+}
+
+bool has_error_at(const std::string& messages, const std::string& place) {
+  const std::vector<std::string> lines = split(messages, '\n');
+  return std::any_of(lines.begin(), lines.end(), [&](const std::string& line) {
+    // Clang writes "place:1:2: error", and nvcc "place(1): error".
+    const std::size_t at = line.find(place);
+    const std::size_t kind = at == std::string::npos ? at : line.find(": ", at + place.size());
+    return kind != std::string::npos && line.compare(kind, 7, ": error") == 0;
+  });
+}
+
+std::string without(std::string text, const std::string& part) {
+  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at)) text.erase(at, part.size());
+  return text;
+}
+
+/// If so, the result may come from either version of the file.
+bool changed_since(const std::vector<std::string>& files, fs::file_time_type start) {
+  return std::any_of(files.begin(), files.end(), [&](const std::string& file) {
+    std::error_code error;
+    const fs::file_time_type written = fs::last_write_time(file, error);
+    return error || (written >= start && written <= fs::file_time_type::clock::now());
+  });
+}
+
+}  // namespace
+
+Build build_module(const Compiler& compiler, const ModuleSource& source, const std::set<std::string>& required,
+                   std::set<std::string> guessed) {
+  const CacheEntry entry(concat(compiler.identity(), '\0', source.file_name, '\0', join(required, ";"), '\0',
+                                join(guessed, ";"), '\0', source.text),
+                         compiler.include_folders());
+  if (std::optional<std::string> library = entry.load()) {
+    entry.keep_source(source.file_name, source.text);
+    return {std::move(*library), "", true};
+  }
+  for (;;) {
+    std::set<std::string> kernels = required;
+    kernels.insert(guessed.begin(), guessed.end());
+    const ScratchFolder scratch;
+    const fs::path unit =
+        scratch.write(".unit.cu", translation_unit(compiler, source, entry.folder() / source.file_name, kernels));
+    const auto start = fs::file_time_type::clock::now();
+    Compiler::Result result = compiler.compile(unit, scratch);
+    const std::string messages(trim(without(result.messages, entry.folder() / "")));
+    if (result.library) {
+      if (!changed_since(result.inputs, start)) {
+        entry.keep_source(source.file_name, source.text);
+        entry.store(*result.library, result.inputs);
+      }
+      return {std::move(*result.library), messages, false};
+    }
+    const std::size_t guesses = guessed.size();
+    for (const std::string& kernel : kernels) {
+      if (has_error_at(messages, place_of(kernel))) guessed.erase(kernel);
+    }
+    if (guessed.size() < guesses) continue;
+    for (const std::string& kernel : required) {
+      if (has_error_at(messages, place_of(kernel)) && !has_error_at(messages, source.file_name)) {
+        throw KeyError(
+            concat("Module: '", kernel, "' does not name one kernel of ", source.file_name, ":\n", messages));
+      }
+    }
+    throw CompileError(concat("Module: ", source.file_name, " does not compile:\n", messages));
+  }
+}
+
+}  // namespace simcu::detail

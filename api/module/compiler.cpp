@@ -1,0 +1,218 @@
+#include "api/module/compiler.hpp"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "api/backend/image.hpp"
+#include "api/backend/text.hpp"
+#include "api/module/scan.hpp"
+#include "api/src/backends.hpp"
+
+namespace simcu::detail {
+namespace {
+
+using Words = std::vector<std::string>;
+
+fs::path find_prefix() {
+  Dl_info library{};
+  if (dladdr(reinterpret_cast<void*>(&find_prefix), &library) == 0) return {};
+  std::error_code ignored;
+  return fs::canonical(library.dli_fname, ignored).parent_path().parent_path();
+}
+
+// Found at load, since the loader's path may be relative to a working directory that changes.
+const fs::path kPrefix = find_prefix();
+
+bool is_program(const fs::path& path) { return access(path.c_str(), X_OK) == 0; }
+
+fs::path on_path(const char* program) {
+  for (const fs::path folder : split(environment("PATH"), ':')) {
+    if (is_program(folder / program)) return folder / program;
+  }
+  return {};
+}
+
+/// The program in the first CUDA Toolkit that has it, or an empty path.
+fs::path toolkit_program(const char* program) {
+  auto in = [&](const fs::path& root) { return root.empty() ? root : root / "bin" / program; };
+  if (const std::string chosen = environment("SIMCU_CUDA_TOOLKIT"); !chosen.empty()) {
+    return chosen != "none" && is_program(in(chosen)) ? in(chosen) : fs::path();
+  }
+  for (const fs::path& path :
+       {in(environment("CUDA_HOME")), in(environment("CUDA_PATH")), on_path(program), in("/usr/local/cuda")}) {
+    if (is_program(path)) return path;
+  }
+  return {};
+}
+
+bool starts_with_any(const std::string& word, std::initializer_list<const char*> prefixes) {
+  return std::any_of(prefixes.begin(), prefixes.end(), [&](const char* each) { return word.rfind(each, 0) == 0; });
+}
+
+void check_flag(const std::string& flag) {
+  if (flag.find('\0') != std::string::npos) throw ValueError("Module: a flag holds a zero byte");
+  const std::string name = flag.substr(0, flag.find('='));
+  const std::set<std::string> own = {"-o", "--output-file", "-c",    "--compile",
+                                     "-E", "--preprocess",  "-optf", "--options-file"};
+  if (own.count(name) != 0 || starts_with_any(flag, {"-M", "@"})) {
+    throw ValueError(
+        concat("Module: the flag '", flag, "' is not allowed, since a module chooses the compiler's files"));
+  }
+}
+
+/// The prerequisites in a makefile that a compiler wrote.
+std::set<std::string> prerequisites(const std::string& rules) {
+  std::set<std::string> files;
+  std::string word;
+  bool past_colon = false;
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    const std::string_view pair = std::string_view(rules).substr(i, 2);
+    if (pair == "\\ " || pair == "\\#" || pair == "$$") {
+      word += rules[++i];
+    } else if (pair == "\\\n" || rules[i] == ' ' || rules[i] == '\t' || rules[i] == '\n') {
+      if (past_colon && !word.empty()) files.insert(word);
+      past_colon = rules[i] != '\n' && (past_colon || (!word.empty() && word.back() == ':'));
+      word.clear();
+      if (pair == "\\\n") ++i;
+    } else {
+      word += rules[i];
+    }
+  }
+  return files;
+}
+
+}  // namespace
+
+Compiler::Compiler(Words flags) : flags_(std::move(flags)) {
+  for (const std::string& flag : flags_) check_flag(flag);
+  const bool on_gpu = backend_name() == "cuda";
+  const fs::path own = kPrefix / "bin/simcu-nvcc";
+  const fs::path clang = SIMCU_CLANG;  // Empty in a build with no LLVM.
+  if (!clang.empty() && is_program(own)) {
+    command_ = {own, on_gpu ? "--backends=all" : "--backends=sim"};
+    tools_ = {own, clang, kPrefix / "lib/simcu/host_pass.so", kPrefix / "lib/simcu/math.bc",
+              kPrefix / "lib/simcu/intrinsics.bc"};
+  } else if (const fs::path nvcc = toolkit_program("nvcc"); on_gpu && !nvcc.empty()) {
+    const fs::path libraries = fs::canonical(nvcc).parent_path().parent_path() / "lib64";
+    command_ = {nvcc,
+                "-std=c++17",
+                "--expt-relaxed-constexpr",
+                "--extended-lambda",
+                "-Xcompiler=-fPIC",
+                "-cudart=shared",
+                "-Xlinker",
+                "-rpath=" + libraries.string(),
+                "-I" + (kPrefix / "include").string(),
+                "-L" + (kPrefix / "lib").string(),
+                "-lsimcu"};
+    tools_ = {nvcc, on_path("gcc")};
+  } else {
+    throw NotSupported(concat(
+        "Module: there is no compiler: ", clang.empty() ? "this build of simcu has none" : own.string() + " is missing",
+        on_gpu ? ", and NVIDIA's nvcc was not found; set CUDA_HOME" : ""));
+  }
+  if (on_gpu) tools_.push_back(toolkit_program("ptxas"));
+
+  if (values_of({"-arch", "--gpu-architecture", "-gencode", "--generate-code"}).empty()) {
+    std::set<int> architectures;
+    for (int device = 0; device < device_count(); ++device) {
+      architectures.insert(10 * device_properties(device).major + device_properties(device).minor);
+    }
+    for (const int each : architectures) command_.push_back(concat("-gencode=arch=compute_", each, ",code=sm_", each));
+  }
+  command_.insert(command_.end(), flags_.begin(), flags_.end());
+  // A kernel may have the name of a function that the process already has.
+  command_.insert(command_.end(), {"-shared", "-Xlinker", "-Bsymbolic"});
+}
+
+Words Compiler::values_of(std::initializer_list<std::string_view> options) const {
+  Words values;
+  for (std::size_t i = 0; i < flags_.size(); ++i) {
+    for (const std::string_view option : options) {
+      if (flags_[i] == option) {
+        if (i + 1 < flags_.size()) values.push_back(flags_[i + 1]);
+      } else if (flags_[i].rfind(option, 0) == 0) {
+        values.push_back(flags_[i].substr(option.size() + (flags_[i][option.size()] == '=' ? 1 : 0)));
+      }
+    }
+  }
+  return values;
+}
+
+std::vector<fs::path> Compiler::include_folders() const {
+  Words folders = values_of({"-I", "--include-path", "-isystem", "--system-include"});
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+    for (const std::string& folder : split(environment(variable), ':')) folders.push_back(folder);
+  }
+  return {folders.begin(), folders.end()};
+}
+
+Words Compiler::macros() const {
+  Words names = values_of({"-D", "--define-macro"});
+  for (std::string& name : names) name = name.substr(0, name.find_first_of("=("));
+  // Those with a leading underscore configure the standard library, which must see them.
+  const auto is_kept = [](const std::string& name) {
+    return !is_identifier(name) || name[0] == '_' || name == "NDEBUG";
+  };
+  names.erase(std::remove_if(names.begin(), names.end(), is_kept), names.end());
+  return names;
+}
+
+bool Compiler::depends_on_working_directory() const {
+  const std::vector<fs::path> folders = include_folders();
+  return std::any_of(folders.begin(), folders.end(), [](const fs::path& folder) { return folder.is_relative(); }) ||
+         !std::all_of(flags_.begin(), flags_.end(), [](const std::string& flag) {
+           return starts_with_any(flag,
+                                  {"/", "-I", "-D", "-U", "-O", "-G", "-g", "-std", "-arch", "-fmad", "--use_fast"});
+         });
+}
+
+std::string Compiler::identity() const {
+  std::string text = concat(SIMCU_VERSION, ' ', kImageVersion, '\n');
+  for (const std::string& word : command_) text += word + '\0';
+  std::error_code ignored;
+  for (const fs::path& tool : tools_) {
+    text +=
+        concat(tool, fs::file_size(tool, ignored), ' ', fs::last_write_time(tool, ignored).time_since_epoch().count());
+  }
+  for (const char* name :
+       {"CPATH", "CPLUS_INCLUDE_PATH", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "LIBRARY_PATH"}) {
+    text += environment(name) + '\0';
+  }
+  if (depends_on_working_directory()) text += fs::current_path(ignored);
+  return text;
+}
+
+Compiler::Result Compiler::compile(const fs::path& source, const ScratchFolder& scratch) const {
+  const fs::path library = scratch.path() / ".module.so";
+  const fs::path rules = scratch.path() / ".module.d";
+  Words command = command_;
+  command.insert(command.end(), {"-MD", "-MF", rules, source, "-o", library});
+  const ProgramResult run = run_program(command, scratch);
+  Result result{run.succeeded ? read_file(library) : std::nullopt, run.output, {}};
+  if (!result.library) return result;
+
+  std::set<std::string> files = prerequisites(read_file(rules).value_or(""));
+  std::error_code ignored;
+  // Objects and archives to link.
+  for (const std::string& flag : flags_) {
+    if (fs::is_regular_file(flag, ignored)) files.insert(flag);
+  }
+  for (const std::string& file : files) {
+    if (file.find(scratch.path().filename()) == std::string::npos) result.inputs.push_back(fs::absolute(file, ignored));
+  }
+  return result;
+}
+
+bool has_device_variables(const std::string& library) {
+  // The library imports one of these only if it has a variable to register.
+  const std::initializer_list<const char*> imports = {"simcu_register_variable", "__cudaRegisterVar",
+                                                      "__cudaRegisterManagedVar"};
+  return std::any_of(imports.begin(), imports.end(),
+                     [&](const char* name) { return library.find(name) != std::string::npos; });
+}
+
+}  // namespace simcu::detail

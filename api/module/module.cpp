@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <mutex>
+#include <simcu/error.hpp>
+#include <simcu/module.hpp>
+
+#include "api/backend/text.hpp"
+#include "api/module/build.hpp"
+#include "api/module/library.hpp"
+#include "api/module/scan.hpp"
+#include "api/src/registry.hpp"
+
+namespace simcu {
+
+using detail::concat;
+
+namespace {
+
+constexpr std::size_t kLargestSource = std::size_t{64} << 20;
+constexpr std::size_t kLongestKernelName = 1024;
+constexpr std::size_t kLongestFileName = 200;
+
+bool is_made_of_words_and(const std::string& text, std::string_view marks) {
+  return std::all_of(text.begin(), text.end(), [&](char each) {
+    return marks.find(each) != std::string_view::npos || detail::is_identifier(std::string{'_', each});
+  });
+}
+
+/// One spelling for names that differ only in their spaces. The name goes into source, so it must be no more than one.
+std::string normal_name(const std::string& name) {
+  if (name.size() > kLongestKernelName) {
+    throw ValueError(
+        concat("Module: a kernel name has ", name.size(), " characters; the limit is ", kLongestKernelName));
+  }
+  if (detail::trim(name).empty() || !is_made_of_words_and(name, " :<>,*&+-()[]")) {
+    throw ValueError(concat("Module: '", name, "' is not the name of a kernel"));
+  }
+  std::string normal;
+  for (const std::string& part : detail::split(name, ' ')) {
+    if (!normal.empty() && is_made_of_words_and({normal.back(), part.front()}, "")) normal += ' ';
+    normal += part;
+  }
+  return normal;
+}
+
+void check_source(const detail::ModuleSource& source) {
+  if (source.text.size() > kLargestSource) {
+    throw ValueError(concat("Module: the source has ", source.text.size(), " bytes; the limit is ", kLargestSource));
+  }
+  const std::string& name = source.file_name;
+  if (name.empty() || name.size() > kLongestFileName || name[0] == '.' || !is_made_of_words_and(name, ".-+")) {
+    throw ValueError(concat("Module: '", name, "' cannot be the file name; use up to ", kLongestFileName,
+                            " letters, digits and '_.-+', with no '.' first"));
+  }
+}
+
+}  // namespace
+
+struct Module::State {
+  State(detail::ModuleSource given, std::vector<std::string> flags)
+      : source(std::move(given)), compiler(std::move(flags)) {}
+
+  void load(const detail::Build& build) {
+    const auto library = std::make_shared<detail::Library>(build.library);
+    for (const detail::KernelEntry* entry = library->kernels(); entry->name; ++entry) {
+      kernels.emplace(entry->name, std::shared_ptr<const detail::KernelEntry>(library, entry));
+    }
+  }
+
+  const detail::ModuleSource source;
+  const detail::Compiler compiler;
+  std::string warnings;
+  bool from_cache = false;
+  bool has_variables = false;
+  std::mutex mutex;
+  std::map<std::string, std::shared_ptr<const detail::KernelEntry>> kernels;
+};
+
+Module::Module(std::string source, ModuleOptions options) {
+  detail::ModuleSource given{std::move(source), std::move(options.file_name)};
+  check_source(given);
+  std::set<std::string> required;
+  for (const std::string& name : options.kernels) required.insert(normal_name(name));
+  std::set<std::string> guessed;
+  for (const auto& [name, form] : detail::scan_kernels(given.text)) {
+    if (form == detail::KernelForm::Plain && required.count(name) == 0) guessed.insert(name);
+  }
+  state_ = std::make_shared<State>(std::move(given), std::move(options.flags));
+  const detail::Build build = detail::build_module(state_->compiler, state_->source, required, std::move(guessed));
+  state_->warnings = build.warnings;
+  state_->from_cache = build.from_cache;
+  state_->has_variables = detail::has_device_variables(build.library);
+  state_->load(build);
+}
+
+Kernel Module::kernel(const std::string& name) const {
+  const std::string normal = normal_name(name);
+  const std::lock_guard lock(state_->mutex);
+  if (state_->kernels.count(normal) == 0) {
+    const detail::Build build = detail::build_module(state_->compiler, state_->source, {normal}, {});
+    const bool has_variables = detail::has_device_variables(build.library);
+    if (has_variables && state_->has_variables && !state_->kernels.empty()) {
+      throw NotSupported(concat("Module: '", name, "' was not compiled with the other kernels, so it would not share ",
+                                "their device variables; list it in the options' kernels"));
+    }
+    state_->has_variables |= has_variables;
+    state_->load(build);
+  }
+  const auto& entry = state_->kernels.at(normal);
+  try {
+    detail::find_kernel(entry->kernel, current_device());
+  } catch (const InvalidLaunch& error) {
+    if (error.code() != ErrorCode::InvalidDeviceFunction) throw;
+    throw KeyError(concat("Module: '", name, "' is not a kernel of ", state_->source.file_name, ": ", error.what()));
+  }
+  return Kernel(entry);
+}
+
+const std::string& Module::warnings() const { return state_->warnings; }
+
+bool Module::from_cache() const { return state_->from_cache; }
+
+}  // namespace simcu
