@@ -24,6 +24,7 @@ endif()
 # After the compiler, which finds Clang.
 add_subdirectory(api/module)
 add_subdirectory(api/gufunc)
+add_subdirectory(api/kernels)
 add_subdirectory(tools)
 
 if(SIMCU_BUILD_TESTS)

@@ -2,6 +2,9 @@ add_library(simcu SHARED
   backend/errors.cpp
   backend/text.cpp
   ops/assign.cpp
+  ops/launcher.cpp
+  ops/library.cpp
+  ops/numbers.cpp
   src/allocation.cpp
   src/array.cpp
   src/array_assignment.cpp

@@ -1,6 +1,9 @@
 # The folders are fixed, since simcu-nvcc finds its files relative to itself.
 install(TARGETS simcu simcu-info EXPORT simcu LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
 install(DIRECTORY api/include/simcu DESTINATION include)
+if(TARGET simcu_kernels)
+  install(TARGETS simcu_kernels LIBRARY DESTINATION lib)
+endif()
 if(SIMCU_WITH_SIM)
   install(TARGETS simcu_cudart simcu-nvcc EXPORT simcu LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
   install(TARGETS simcu_host_pass LIBRARY DESTINATION lib/simcu)

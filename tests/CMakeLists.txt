@@ -23,6 +23,7 @@ function(simcu_test_program name)
   simcu_own_target(${name})
   target_compile_options(${name} PRIVATE -O0 -g1)
   target_link_libraries(${name} PRIVATE simcu_test_main)
+  add_dependencies(${name} simcu_kernels)
   if(kernel_sources)
     simcu_add_kernels(${name} ${kernel_sources}
       OPTIONS -O0 -UNDEBUG -Xcompiler=-Wall,-Wextra $<$<BOOL:${SIMCU_WERROR}>:-Xcompiler=-Werror> ${arg_OPTIONS})

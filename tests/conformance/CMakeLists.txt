@@ -2,6 +2,7 @@
 simcu_test_program(simcu_conformance
   arrays.cpp
   arithmetic.cu
+  assignment_kernels.cpp
   blocks.cu
   kernels.cu
   memory.cu

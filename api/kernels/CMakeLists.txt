@@ -1,0 +1,18 @@
+# libsimcu loads this at the first operation. It cannot link it, since simcu-nvcc's output needs libsimcu.
+if(NOT SIMCU_WITH_SIM)
+  find_package(CUDAToolkit QUIET)
+  if(NOT CUDAToolkit_FOUND)
+    message(WARNING "With no simulator and no CUDA Toolkit, nothing can compile the kernels of the built-in operations")
+    return()
+  endif()
+endif()
+
+add_library(simcu_kernels MODULE table.cpp)
+simcu_own_target(simcu_kernels)
+simcu_stage(simcu_kernels lib)
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+  # The oldest that simcu supports. The driver compiles its PTX for newer GPUs.
+  set_target_properties(simcu_kernels PROPERTIES CUDA_ARCHITECTURES 75)
+endif()
+# Each multiplication rounds, as in NumPy.
+simcu_add_kernels(simcu_kernels copy.cu dense.cu elementwise.cu reduce.cu OPTIONS -fmad=false)

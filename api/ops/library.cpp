@@ -1,0 +1,43 @@
+#include "api/ops/library.hpp"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+
+#include "api/backend/text.hpp"
+#include "api/src/backends.hpp"
+
+namespace simcu::detail {
+namespace {
+
+// Found as libsimcu loads, since its path may be relative to a working directory that changes. Never freed.
+const char* const kOwnPath = [] {
+  Dl_info info{};
+  return dladdr(&kOwnPath, &info) != 0 ? realpath(info.dli_fname, nullptr) : nullptr;
+}();
+
+kernels::Table load_kernels() {
+  // The simulator's default device suits the program's own kernels, so it is chosen before these are registered.
+  backend();
+  const std::string own = kOwnPath ? kOwnPath : "";
+  const std::string path = own.substr(0, own.rfind('/') + 1) + "libsimcu_kernels.so";
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+  void* entry = library ? dlsym(library, kernels::kEntryPoint) : nullptr;
+  if (!entry) {
+    throw BackendUnavailable(ErrorCode::NoKernelImage,
+                             concat("the built-in kernels cannot be loaded: ", dlerror(),
+                                    "; build the target simcu_kernels, and keep its library beside libsimcu.so"));
+  }
+  kernels::Table table{};
+  reinterpret_cast<decltype(&kernels::simcu_list_kernels_1)>(entry)(&table);
+  return table;
+}
+
+}  // namespace
+
+const kernels::Table& builtin_kernels() {
+  static const kernels::Table table = load_kernels();
+  return table;
+}
+
+}  // namespace simcu::detail
