@@ -202,7 +202,9 @@ Compiler::Result Compiler::compile(const fs::path& source, const ScratchFolder& 
     if (fs::is_regular_file(flag, ignored)) files.insert(flag);
   }
   for (const std::string& file : files) {
-    if (file.find(scratch.path().filename()) == std::string::npos) result.inputs.push_back(fs::absolute(file, ignored));
+    // nvcc also lists the names in #line directives.
+    if (file.find(scratch.path().filename()) != std::string::npos || !fs::exists(file, ignored)) continue;
+    result.inputs.push_back(fs::absolute(file, ignored));
   }
   return result;
 }
