@@ -1,10 +1,15 @@
 add_library(simcu SHARED
   backend/errors.cpp
   backend/text.cpp
+  ops/arange.cpp
   ops/assign.cpp
+  ops/computation.cpp
+  ops/elementwise.cpp
   ops/launcher.cpp
   ops/library.cpp
+  ops/names.cpp
   ops/numbers.cpp
+  ops/reductions.cpp
   src/allocation.cpp
   src/array.cpp
   src/array_assignment.cpp

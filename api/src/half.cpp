@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ostream>
 #include <simcu/half.hpp>
 
 namespace simcu {
@@ -36,5 +37,7 @@ Half::operator float() const {
   if (magnitude > kInfinity) value = std::numeric_limits<float>::quiet_NaN();
   return bits_ & kSign ? -value : value;
 }
+
+std::ostream& operator<<(std::ostream& out, Half value) { return out << static_cast<float>(value); }
 
 }  // namespace simcu

@@ -5,7 +5,10 @@ simcu_test_program(simcu_conformance
   assignment_kernels.cpp
   blocks.cu
   kernels.cu
+  large_arrays.cpp
   memory.cu
+  operations.cpp
+  reductions.cpp
   runtime.cpp
   streams.cu
   views.cu
@@ -24,3 +27,7 @@ simcu_test_on_simulator(conformance.sim simcu_conformance SIMCU_CHECKS=all)
 simcu_test_on_simulator(conformance.sim.unchecked simcu_conformance SIMCU_CHECKS=off)
 simcu_test_on_simulator(conformance.sim.seeded simcu_conformance SIMCU_CHECKS=all SIMCU_SIM_SEED=7 SIMCU_SIM_WORKERS=1)
 simcu_test_on_simulator(simulator_only simcu_simulator_only SIMCU_CHECKS=all)
+
+add_test(NAME conformance.sim.large COMMAND simcu_conformance --run_test=more_elements_than_an_int_counts)
+set_tests_properties(conformance.sim.large PROPERTIES ENVIRONMENT "SIMCU_BACKEND=sim;SIMCU_CHECKS=off" TIMEOUT 600)
+simcu_add_pytest(conformance.kernel_library test_kernel_library.py)

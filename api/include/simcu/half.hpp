@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iosfwd>
 
 namespace simcu {
 
@@ -22,5 +23,7 @@ class Half {
  private:
   std::uint16_t bits_ = 0;
 };
+
+std::ostream& operator<<(std::ostream& out, Half value);
 
 }  // namespace simcu

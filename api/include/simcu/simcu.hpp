@@ -2,10 +2,12 @@
 
 // So that a first program needs no other header to print its result.
 #include <iostream>
+#include <simcu/arange.hpp>
 #include <simcu/array.hpp>
 #include <simcu/creation.hpp>
 #include <simcu/device.hpp>
 #include <simcu/device_array.hpp>
+#include <simcu/elementwise.hpp>
 #include <simcu/error.hpp>
 #include <simcu/event.hpp>
 #include <simcu/finding.hpp>
@@ -13,5 +15,6 @@
 #include <simcu/launch.hpp>
 #include <simcu/module.hpp>
 #include <simcu/pinned.hpp>
+#include <simcu/reductions.hpp>
 #include <simcu/stream.hpp>
 #include <simcu/view.hpp>
