@@ -4,6 +4,10 @@ simcu_test_program(simcu_conformance
   arithmetic.cu
   assignment_kernels.cpp
   blocks.cu
+  copies.cpp
+  dtypes.cpp
+  host_arguments.cu
+  indexing.cpp
   kernels.cu
   large_arrays.cpp
   memory.cu
