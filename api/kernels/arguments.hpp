@@ -81,8 +81,8 @@ using Binary = Elementwise<BinaryOp, 2>;
 using Cast = Elementwise<char, 1>;
 using Where = Elementwise<char, 3>;
 
-/// + - * / on operands of one type with no gaps. A thread takes this many bytes of each.
-inline constexpr int kDenseBytes = 16;
+/// + - * / on operands of one type with no gaps. A thread takes this many elements, a block's width apart.
+inline constexpr int kDenseRun = 8;
 inline constexpr int kDenseOps = static_cast<int>(BinaryOp::Divide) + 1;
 struct Dense {
   Index count;

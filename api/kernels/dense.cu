@@ -23,14 +23,34 @@ SIMCU_INLINE T element(const Input& input, Index index) {
   return input.data ? reinterpret_cast<const T*>(input.data)[index] : get<T>(input.value);
 }
 
+/// The loads come first, so that all are in flight at once although `out` may be an input.
+template <BinaryOp Op, class T, class Left, class Right>
+SIMCU_INLINE void whole_run(T* out, Index first, Left left, Right right) {
+  T results[kDenseRun];
+#pragma unroll
+  for (int step = 0; step < kDenseRun; ++step) {
+    results[step] = compute<Op>(left(first + step * kBlock), right(first + step * kBlock));
+  }
+#pragma unroll
+  for (int step = 0; step < kDenseRun; ++step) out[first + step * kBlock] = results[step];
+}
+
+/// All threads of a block take one branch.
 template <class T, BinaryOp Op>
 __global__ void dense(const Dense a) {
-  constexpr int kRun = kDenseBytes / sizeof(T);
-  const Index first = static_cast<Index>(blockIdx.x) * (kBlock * kRun) + threadIdx.x;
-  for (int step = 0; step < kRun; ++step) {
-    const Index index = first + step * kBlock;
-    if (index >= a.count) return;
-    reinterpret_cast<T*>(a.out)[index] = compute<Op>(element<T>(a.in[0], index), element<T>(a.in[1], index));
+  const Index start = static_cast<Index>(blockIdx.x) * (kBlock * kDenseRun);
+  const Index first = start + threadIdx.x;
+  auto* out = reinterpret_cast<T*>(a.out);
+  const auto array = [](const Input& in) {
+    return [data = reinterpret_cast<const T*>(in.data)](Index at) { return data[at]; };
+  };
+  const auto scalar = [](const Input& in) { return [value = get<T>(in.value)](Index) { return value; }; };
+  if (start + kBlock * kDenseRun <= a.count && a.in[0].data) {
+    if (a.in[1].data) return whole_run<Op>(out, first, array(a.in[0]), array(a.in[1]));
+    return whole_run<Op>(out, first, array(a.in[0]), scalar(a.in[1]));
+  }
+  for (Index at = first; at < a.count && at < start + kBlock * kDenseRun; at += kBlock) {
+    out[at] = compute<Op>(element<T>(a.in[0], at), element<T>(a.in[1], at));
   }
 }
 

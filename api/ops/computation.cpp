@@ -105,8 +105,7 @@ bool Computation::is_dense() const {
 Array Computation::run_dense(KernelRef kernel) const {
   const kernels::Dense arguments{
       static_cast<kernels::Index>(target_.size()), static_cast<char*>(target_.data()), {inputs_[0], inputs_[1]}};
-  Launcher(stream()).run(kernel, arguments, arguments.count,
-                         kernels::kDenseBytes / static_cast<kernels::Index>(target_.itemsize()));
+  Launcher(stream()).run(kernel, arguments, arguments.count, kernels::kDenseRun);
   return finish();
 }
 

@@ -95,6 +95,8 @@ BOOST_AUTO_TEST_CASE(float_arithmetic_matches_the_host_bit_for_bit) {
     CHECK_SAME((a * b).to_vector(), expected(std::multiplies<>()));
     CHECK_SAME((a / b).to_vector(), expected(std::divides<>()));
   }
+  CHECK_SAME((a / 0.3).to_vector(), expected([](float value, float) { return value / 0.3F; }));
+  CHECK_SAME((0.3 / a).to_vector(), expected([](float value, float) { return 0.3F / value; }));
 }
 
 BOOST_AUTO_TEST_CASE(shapes_broadcast) {
