@@ -98,6 +98,7 @@ class Gufunc::Call {
     }
     const detail::Ordering order(on_device, stream, function_.name.c_str());
     std::vector<Array> operands;
+    operands.reserve(function_.signature.operands.size());
     for (std::size_t i = 0; i < function_.signature.operands.size(); ++i) {
       operands.push_back(i < inputs_.size() ? staged_input(i, order) : staged_output(i, order));
     }
@@ -173,10 +174,12 @@ class Gufunc::Call {
       }
     }
     std::vector<std::string> given;
+    given.reserve(inputs_.size());
     for (const Argument& input : inputs_) given.push_back(input.description());
     std::vector<std::string> known;
     for (const Variant& variant : function_.variants) {
       std::vector<DType> dtypes;
+      dtypes.reserve(inputs_.size());
       for (std::size_t i = 0; i < inputs_.size(); ++i) dtypes.push_back(dtype_of(i, variant));
       known.push_back('(' + detail::join(dtypes) + ')');
     }

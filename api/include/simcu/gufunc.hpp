@@ -9,6 +9,7 @@
 
 namespace simcu {
 
+// NOLINTBEGIN(readability-redundant-member-init): -Wextra would warn of braces that leave these out
 struct GufuncOptions {
   /// What `T` may be, in order of preference.
   std::vector<DType> types = {};
@@ -16,6 +17,7 @@ struct GufuncOptions {
   /// Source that goes before the body, at file scope.
   std::string preamble = {};
 };
+// NOLINTEND(readability-redundant-member-init)
 
 /// A generalised ufunc. Its first call compiles it. Copies share the code, and may be called from several threads.
 class Gufunc {

@@ -36,6 +36,7 @@ void launch(const Kernel& kernel, const LaunchConfig& config, Arguments&&... arg
 
 void allow_dynamic_shared(const Kernel& kernel, std::size_t bytes);
 
+// NOLINTBEGIN(readability-redundant-member-init): -Wextra would warn of braces that leave these out
 struct ModuleOptions {
   /// For the compiler, one word each, such as "-DSIZE=4" and "-I/my/headers".
   std::vector<std::string> flags = {};
@@ -44,6 +45,7 @@ struct ModuleOptions {
   /// What errors and findings call the source.
   std::string file_name = "module.cu";
 };
+// NOLINTEND(readability-redundant-member-init)
 
 /// CUDA C++ source, compiled for this process's backend and devices, or taken from the disk cache.
 /// Copies share it. It may be used from several threads.
