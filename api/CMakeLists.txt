@@ -18,7 +18,10 @@ add_library(simcu SHARED
   src/array_views.cpp
   src/backend_choice.cpp
   src/backend_list.cpp
+  src/buffer.cpp
+  src/buffer_io.cpp
   src/chevrons.cpp
+  src/context.cpp
   src/creation.cpp
   src/device.cpp
   src/dtype.cpp
@@ -26,6 +29,8 @@ add_library(simcu SHARED
   src/half.cpp
   src/host_array.cpp
   src/host_staging.cpp
+  src/image.cpp
+  src/ipc.cpp
   src/launch.cpp
   src/layout.cpp
   src/ordering.cpp

@@ -4,6 +4,7 @@ add_library(simcu_cuda OBJECT
   driver.cpp
   gpu.cpp
   gpu_copies.cpp
+  gpu_ipc.cpp
   gpu_kernels.cpp
   gpu_memory.cpp
   gpu_streams.cpp

@@ -22,7 +22,7 @@ Contexts::Contexts(const Driver& driver) : driver_(driver) {
   }
 }
 
-Contexts::Scope Contexts::enter(int device) {
+Context Contexts::of(int device) {
   const std::lock_guard lock(mutex_);
   Device& entered = devices_.at(static_cast<std::size_t>(device));
   if (!entered.context) {
@@ -32,7 +32,7 @@ Contexts::Scope Contexts::enter(int device) {
     }
     entered.context = retained;
   }
-  return {driver_, entered.context};
+  return entered.context;
 }
 
 std::vector<int> Contexts::in_use() const {

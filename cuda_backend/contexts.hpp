@@ -29,7 +29,8 @@ class Contexts {
   /// The driver's name for the device.
   [[nodiscard]] int handle(int device) const { return devices_.at(static_cast<std::size_t>(device)).handle; }
   /// A context takes time and device memory, so each is made at its first use.
-  Scope enter(int device);
+  Context of(int device);
+  Scope enter(int device) { return {driver_, of(device)}; }
   /// The devices that have a context.
   [[nodiscard]] std::vector<int> in_use() const;
   void reset(int device);

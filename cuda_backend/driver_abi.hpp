@@ -18,6 +18,8 @@ inline constexpr Result kOutOfMemory = 2;
 inline constexpr Result kDeinitialized = 4;
 inline constexpr Result kStubLibrary = 34;
 inline constexpr Result kInvalidImage = 200;
+inline constexpr Result kInvalidContext = 201;
+inline constexpr Result kMapFailed = 205;
 inline constexpr Result kNoBinaryForGpu = 209;
 inline constexpr Result kInvalidPtx = 218;
 inline constexpr Result kNoPtxCompiler = 221;
@@ -31,9 +33,17 @@ inline constexpr unsigned kEventNoTiming = 2;
 inline constexpr unsigned kAttachGlobal = 1;
 /// For allocating and for registering host memory: every context can use it, and so can kernels.
 inline constexpr unsigned kPortableAndMapped = 3;
+inline constexpr unsigned kLazyPeerAccess = 1;
 
 enum MemoryType : int { kHostMemory = 1, kDeviceMemory = 2, kUnifiedMemory = 4 };
-enum PointerAttribute : int { kMemoryType = 2, kDevicePointer = 3, kIsManaged = 8, kDeviceOrdinal = 9 };
+enum PointerAttribute : int {
+  kMemoryType = 2,
+  kDevicePointer = 3,
+  kIsManaged = 8,
+  kDeviceOrdinal = 9,
+  kRangeStart = 11,
+  kRangeSize = 12,
+};
 enum FunctionAttribute : int {
   kMaxThreads = 0,
   kStaticShared = 1,
@@ -57,6 +67,10 @@ struct Copy2D {
   CopySide target;
   std::size_t width = 0;
   std::size_t rows = 0;
+};
+
+struct IpcHandle {
+  char bytes[64];
 };
 
 // CALL(member, symbol, parameters...). The suffixes matter: without one, a name gives a call with 32-bit sizes.
@@ -86,6 +100,9 @@ struct Copy2D {
   CALL(register_host, cuMemHostRegister_v2, void*, std::size_t, unsigned)                                          \
   CALL(unregister_host, cuMemHostUnregister, void*)                                                                \
   CALL(pointer_attributes, cuPointerGetAttributes, unsigned, PointerAttribute*, void**, Address)                   \
+  CALL(export_memory, cuIpcGetMemHandle, IpcHandle*, Address)                                                      \
+  CALL(import_memory, cuIpcOpenMemHandle_v2, Address*, IpcHandle, unsigned)                                        \
+  CALL(close_import, cuIpcCloseMemHandle, Address)                                                                 \
   CALL(copy, cuMemcpyAsync, Address, Address, std::size_t, void*)                                                  \
   CALL(copy_rows, cuMemcpy2DAsync_v2, const Copy2D*, void*)                                                        \
   CALL(fill, cuMemsetD8Async, Address, unsigned char, std::size_t, void*)                                          \

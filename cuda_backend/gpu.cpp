@@ -64,6 +64,8 @@ int Gpu::attribute(int device, int which) {
   return value;
 }
 
+Handle Gpu::context_handle(int device) { return contexts_.of(device); }
+
 void Gpu::synchronize_device(int device) {
   const auto scope = contexts_.enter(device);
   // Work on another device may use any of the released memory, and this call does not wait for that.

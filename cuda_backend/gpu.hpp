@@ -31,6 +31,7 @@ class Gpu final : public detail::Backend {
   [[nodiscard]] const DeviceProperties& properties(int device) const override;
   int attribute(int device, int which) override;
   MemoryInfo memory_info(int device) override;
+  Handle context_handle(int device) override;
   void synchronize_device(int device) override;
   void reset_device(int device) override;
 
@@ -42,6 +43,10 @@ class Gpu final : public detail::Backend {
   void register_host(int device, void* memory, std::size_t bytes) override;
   void unregister_host(int device, void* memory) override;
   detail::PointerInfo pointer_info(int device, const void* pointer) override;
+
+  detail::IpcKey export_memory(int device, void* memory) override;
+  void* import_memory(int device, const detail::IpcKey& key) override;
+  void close_import(int device, void* memory) noexcept override;
 
   void copy(const detail::Copy& copy, StreamId stream, Completion completion) override;
   void fill(const detail::Fill& fill, StreamId stream, Completion completion) override;

@@ -110,13 +110,15 @@ detail::PointerInfo Gpu::classify(const void* pointer) const {
   unsigned managed = 0;
   int device = 0;
   Address on_device = 0;
-  PointerAttribute wanted[] = {kMemoryType, kIsManaged, kDeviceOrdinal, kDevicePointer};
-  void* answers[] = {&type, &managed, &device, &on_device};
+  Address start = 0;
+  std::size_t size = 0;
+  PointerAttribute wanted[] = {kMemoryType, kIsManaged, kDeviceOrdinal, kDevicePointer, kRangeStart, kRangeSize};
+  void* answers[] = {&type, &managed, &device, &on_device, &start, &size};
   // Unlike the call for one attribute, this succeeds for an address that the driver does not know.
-  if (pointer) driver_.check(driver_.pointer_attributes(4, wanted, answers, address_of(pointer)), "pointer query");
-  if (managed) return {MemoryKind::Managed, device, pointer_to(on_device)};
-  if (type == 0) return {};
-  return {type == kHostMemory ? MemoryKind::Pinned : MemoryKind::Device, device, pointer_to(on_device)};
+  if (pointer) driver_.check(driver_.pointer_attributes(6, wanted, answers, address_of(pointer)), "pointer query");
+  if (!managed && type == 0) return {};
+  const MemoryKind kind = managed ? MemoryKind::Managed : type == kHostMemory ? MemoryKind::Pinned : MemoryKind::Device;
+  return {kind, device, pointer_to(on_device), false, pointer_to(start), size};
 }
 
 detail::PointerInfo Gpu::pointer_info(int device, const void* pointer) {

@@ -14,6 +14,9 @@ function(simcu_example name file expected)
                        ENVIRONMENT "SIMCU_BACKEND=sim;SIMCU_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endfunction()
 
+simcu_example(foreign-buffer foreign_buffer.cu "^1 2 9 16 with 0 bytes allocated by simcu")
+simcu_example(mapped-image mapped_image.cu "40x30, gray8, mapped.: red is 76, white is 255")
+
 add_subdirectory(filter)
 simcu_example(runtime_kernel runtime_kernel.cpp "^10 12 14 16 \n7 7 7 7 \n.*argument 2: incompatible dtype")
 simcu_example(gufunc gufunc.cpp "^row 0: total 6, peak at 2\nrow 1: total 15, peak at 0\nscaled: 2 4 6 12 10 8")

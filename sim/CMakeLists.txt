@@ -34,7 +34,9 @@ add_library(simcu_sim OBJECT
   engine/warp.cpp
   engine/worker_pool.cpp
   memory/arena.cpp
+  memory/export_record.cpp
   memory/heap.cpp
+  memory/imports.cpp
   memory/shadow.cpp
   platform/${CMAKE_SYSTEM_PROCESSOR}.cpp
   platform/faults.cpp
@@ -50,6 +52,7 @@ add_library(simcu_sim OBJECT
   settings.cpp
   simulator.cpp
   simulator_copies.cpp
+  simulator_ipc.cpp
   simulator_kernels.cpp
   simulator_memory.cpp
   simulator_streams.cpp

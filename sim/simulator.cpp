@@ -102,6 +102,8 @@ int Simulator::attribute(int device, int which) {
   return device_at(device).profile.attribute(static_cast<detail::Attribute>(which));
 }
 
+Handle Simulator::context_handle(int device) { return &device_at(device); }
+
 void Simulator::synchronize_device(int device) { wait(scheduler_.goal_of_device(device), device); }
 
 void Simulator::reset_device(int device) {

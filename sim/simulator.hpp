@@ -8,6 +8,7 @@
 #include "sim/checks/host_access.hpp"
 #include "sim/engine/device_output.hpp"
 #include "sim/engine/worker_pool.hpp"
+#include "sim/memory/imports.hpp"
 #include "sim/reports/trace.hpp"
 
 namespace simcu::sim {
@@ -32,6 +33,7 @@ class Simulator final : public detail::Backend, private detail::Checker {
   [[nodiscard]] const DeviceProperties& properties(int device) const override { return device_at(device).properties; }
   int attribute(int device, int which) override;
   MemoryInfo memory_info(int device) override;
+  Handle context_handle(int device) override;
   void synchronize_device(int device) override;
   void reset_device(int device) override;
 
@@ -43,6 +45,10 @@ class Simulator final : public detail::Backend, private detail::Checker {
   void register_host(int device, void* memory, std::size_t bytes) override;
   void unregister_host(int device, void* memory) override;
   detail::PointerInfo pointer_info(int device, const void* pointer) override;
+
+  detail::IpcKey export_memory(int device, void* memory) override;
+  void* import_memory(int device, const detail::IpcKey& key) override;
+  void close_import(int device, void* memory) noexcept override;
 
   void copy(const detail::Copy& copy, StreamId stream, Completion completion) override;
   void fill(const detail::Fill& fill, StreamId stream, Completion completion) override;
@@ -111,6 +117,10 @@ class Simulator final : public detail::Backend, private detail::Checker {
   void after_wait();
   /// Runs all that is pending, and stops the kernels that would spin for ever.
   void settle();
+  /// Runs `action` between two operations, whatever is pending.
+  void run_alone(int device, const std::function<void()>& action);
+  /// Frees the imports whose exporters have freed them, so that a use is reported like any other after a free.
+  void expire_imports();
 
   std::shared_ptr<Region> allocate_region(int device, std::size_t bytes, MemoryKind kind, Source source);
   std::shared_ptr<Region> region_to_free(void* memory, MemoryKind kind, CallSite site);
@@ -125,6 +135,7 @@ class Simulator final : public detail::Backend, private detail::Checker {
   Findings findings_;
   Trace trace_;
   Heap heap_;
+  Imports imports_{heap_};
   History history_;
   Scheduler scheduler_;
   Checks checks_;
@@ -132,6 +143,7 @@ class Simulator final : public detail::Backend, private detail::Checker {
   DeviceOutput output_;
   WorkerPool workers_;
   std::atomic<bool> cancelled_ = false;
+  std::atomic<bool> shares_memory_ = false;  ///< Another process may then be polling for any work's effects.
   std::atomic<std::uint64_t> issued_before_exit_ = 0;
 
   mutable std::mutex mutex_;

@@ -71,6 +71,7 @@ Footprint Simulator::footprint_of(const char* role, const void* start, std::size
     throw ValueError(
         concat("the ", role, "'s size overflows: ", detail::counted(rows, "row"), " of ", width, " bytes"));
   }
+  expire_imports();
   side.region = heap_.find(side.start);
   if (!side.region) {
     if (heap_.arena().contains(side.start))

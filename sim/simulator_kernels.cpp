@@ -104,6 +104,7 @@ void Simulator::launch(Handle kernel_handle, const detail::LaunchShape& shape, S
                         concat("launch of ", kernel.name, ": the stream is on device ", queue.device,
                                ", but the current device is ", kernel.module.device));
   }
+  expire_imports();
   auto work = std::make_shared<CheckedLaunch>(kernel, shape, arguments, call_site());
   submit(
       queue, work, [this, &launch = *work] { run_kernel(launch); },

@@ -72,8 +72,7 @@ std::shared_ptr<Region> Simulator::region_to_free(void* memory, MemoryKind kind,
     });
     throw ValueError(concat("free: ", memory, " was already freed"));
   }
-  if (!is_start || region->source == Source::Variable || region->source == Source::Registered ||
-      (region->kind == MemoryKind::Pinned) != (kind == MemoryKind::Pinned)) {
+  if (!is_start || !region->is_allocation() || (region->kind == MemoryKind::Pinned) != (kind == MemoryKind::Pinned)) {
     throw ValueError(concat("free: ", memory, " is not the start of a ",
                             kind == MemoryKind::Pinned ? "pinned" : "device", " allocation"));
   }
@@ -133,7 +132,8 @@ detail::PointerInfo Simulator::pointer_info(int /*device*/, const void* pointer)
   if (!region || !region->is_live() || !region->holds(address_of(pointer), 1)) {
     return {MemoryKind::Pageable, 0, nullptr, region != nullptr};
   }
-  return {region->kind, region->device, const_cast<void*>(pointer)};
+  return {region->kind, region->device, const_cast<void*>(pointer), false, reinterpret_cast<void*>(region->base),
+          region->size};
 }
 
 }  // namespace simcu::sim

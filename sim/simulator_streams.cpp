@@ -45,7 +45,8 @@ void Simulator::submit(Queue queue, const std::shared_ptr<Work>& work, std::func
     if (run) run();
     if (trace_) trace_.add(issued, detail ? detail() : "", start, steady_clock::now());
   };
-  scheduler_.enqueue(queue.number, {work, std::move(task)}, awaited, [&] { return guard_ && guard_->watch(work); });
+  scheduler_.enqueue(queue.number, {work, std::move(task)}, awaited,
+                     [&] { return (guard_ && guard_->watch(work)) || shares_memory_; });
 }
 
 Handle Simulator::create_stream(int device, StreamKind kind) {

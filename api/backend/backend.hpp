@@ -2,6 +2,7 @@
 // Every call is thread-safe, and throws a simcu::Error for what it refuses.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -33,8 +34,13 @@ struct PointerInfo {
   MemoryKind kind = MemoryKind::Pageable;
   int device = 0;
   void* device_pointer = nullptr;
-  bool stray = false;  ///< Known to be freed or just outside an allocation, so that any copy will be refused.
+  bool stray = false;     ///< Known to be freed or just outside an allocation, so that any copy will be refused.
+  void* start = nullptr;  ///< Of the allocation or registered range that holds the pointer.
+  std::size_t size = 0;
 };
+
+/// Names an allocation to other processes. Only the backend that made it can read it.
+using IpcKey = std::array<char, 64>;
 
 /// `Blocking` returns when `cudaMemcpy` or `cudaMemset` would, and `Async` when their Async forms would.
 enum class Completion : char { Blocking, Async };
@@ -100,6 +106,8 @@ class Backend {
   /// `which` is a `cudaDeviceAttr`; the driver numbers its attributes alike.
   virtual int attribute(int device, int which) = 0;
   virtual MemoryInfo memory_info(int device) = 0;
+  /// The device's one context. It is not null.
+  virtual Handle context_handle(int device) = 0;
   virtual void synchronize_device(int device) = 0;
   /// Destroys the device's memory, streams, events and modules, and clears a kernel fault.
   virtual void reset_device(int device) = 0;
@@ -115,6 +123,13 @@ class Backend {
   virtual void register_host(int device, void* memory, std::size_t bytes) = 0;
   virtual void unregister_host(int device, void* memory) = 0;
   virtual PointerInfo pointer_info(int device, const void* pointer) = 0;
+
+  /// `memory` is the start of device memory from `allocate`. The key is good until that is freed.
+  virtual IpcKey export_memory(int device, void* memory) = 0;
+  /// Maps another process's allocation. Importing it again gives the same address, and needs another close.
+  virtual void* import_memory(int device, const IpcKey& key) = 0;
+  /// Waits for the device first, so that the exporter may free the memory as soon as this returns.
+  virtual void close_import(int device, void* memory) noexcept = 0;
 
   /// Neither extent is 0.
   virtual void copy(const Copy& copy, StreamId stream, Completion completion) = 0;

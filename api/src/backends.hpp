@@ -33,17 +33,7 @@ void ignoring_lost_device(Call call) noexcept {
   }
 }
 
-/// Makes `device` the current one while it lives.
-class DeviceSwitch {
- public:
-  explicit DeviceSwitch(int device) { set_device(device); }
-  ~DeviceSwitch() { set_device(previous_); }
-  DeviceSwitch(const DeviceSwitch&) = delete;
-  DeviceSwitch& operator=(const DeviceSwitch&) = delete;
-
- private:
-  int previous_ = current_device();
-};
+using DeviceSwitch = DeviceScope;
 
 inline StreamId id_of(const Stream& stream) { return {stream.device(), reinterpret_cast<Handle>(stream.handle())}; }
 

@@ -79,7 +79,7 @@ void Checks::report_held_back(const std::function<bool(const HeldBack&)>& is_due
 void Checks::report_leaks() {
   if (!findings.wanted(FindingKind::Leak)) return;
   for (const std::shared_ptr<Region>& region : heap.live_regions()) {
-    if (region->source == Source::Registered || region->source == Source::Variable) continue;
+    if (!region->is_allocation()) continue;
     findings.report({FindingKind::Leak, region->made_at}, [&] {
       return Report{FindingKind::Leak,
                     concat(region->describe(), " was never freed"),
@@ -97,6 +97,7 @@ std::string describe_range(const Region& region, std::uintptr_t address, std::si
 
 Mention mention_of(const Region& region) {
   if (region.source == Source::Variable) return {"declared", {{region.declared_at.file, region.declared_at.line, ""}}};
+  if (region.source == Source::Imported) return {"opened", stack_of(region.made_at)};
   return {region.source == Source::Registered ? "registered" : "allocated", stack_of(region.made_at)};
 }
 

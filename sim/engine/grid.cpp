@@ -127,7 +127,7 @@ class Grid::Worker {
         if (!(grid_.launch.kernel.site(thread->site).flags & abi::kOnlyWaits)) return false;
         if (std::exchange(known, thread->operand) == thread->operand) continue;
         const std::shared_ptr<Region> region = grid_.surroundings.heap.find(thread->operand);
-        if (region && region->host_visible()) return false;
+        if (region && (region->host_visible() || region->record)) return false;
       }
     }
     return true;

@@ -3,9 +3,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <simcu/error.hpp>
+#include <utility>
 
 #include "api/backend/text.hpp"
 #include "sim/platform/system.hpp"
@@ -16,19 +18,23 @@ namespace {
 constexpr std::size_t kLargestArena = std::size_t{128} << 30;
 constexpr std::size_t kSmallestArena = std::size_t{256} << 20;
 
-std::uintptr_t map(std::size_t size, int protection, int file) {
-  const int flags = MAP_NORESERVE | (file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED);
-  void* start = mmap(nullptr, size, protection, flags, file, 0);
+std::uintptr_t map(std::size_t size, int protection, int file, std::size_t offset = 0, std::uintptr_t at = 0) {
+  const int flags = MAP_NORESERVE | (file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED) | (at != 0 ? MAP_FIXED : 0);
+  void* start = mmap(reinterpret_cast<void*>(at), size, protection, flags, file, static_cast<off_t>(offset));
   if (start == MAP_FAILED) return 0;
   // A core dump would otherwise write the whole range out.
   madvise(start, size, MADV_DONTDUMP);
   return reinterpret_cast<std::uintptr_t>(start);
 }
 
+[[noreturn]] void fail_to_share() {
+  throw OutOfMemory(detail::concat("cannot share device memory between processes: ", std::strerror(errno)));
+}
+
 }  // namespace
 
 Arena::Arena(bool guarded) {
-  const int file = guarded ? memfd_create("simcu device memory", MFD_CLOEXEC) : -1;
+  const int file = guarded ? memfd_create(kArenaFileName, MFD_CLOEXEC) : -1;
   // A limit on the address space leaves room only for a smaller arena.
   for (size_ = kLargestArena; size_ >= kSmallestArena; size_ /= 2) {
     if (guarded && (file < 0 || ftruncate(file, static_cast<off_t>(size_)) != 0)) continue;
@@ -40,10 +46,12 @@ Arena::Arena(bool guarded) {
     munmap(reinterpret_cast<void*>(storage), size_);
   }
   const int error = errno;
-  if (file >= 0) close(file);
   if (base_ == 0) {
+    if (file >= 0) close(file);
     throw OutOfMemory(detail::concat("cannot reserve address space for device memory: ", std::strerror(error)));
   }
+  file_ = file;
+  file_size_ = size_;
   add_hole(base_, size_);
 }
 
@@ -93,6 +101,55 @@ void Arena::allow(std::uintptr_t start, std::size_t size, HostAccess access) con
       access == HostAccess::Full) {
     throw OutOfMemory("too many pinned or managed allocations for the system's vm.max_map_count");
   }
+}
+
+void Arena::make_file() {
+  const int file = memfd_create(kArenaFileName, MFD_CLOEXEC);
+  if (file < 0) fail_to_share();
+  if (ftruncate(file, static_cast<off_t>(size_)) != 0) {
+    close(file);
+    fail_to_share();
+  }
+  file_ = file;
+  page_in_file_.resize(size_ / page_size());
+}
+
+bool Arena::map_at(std::uintptr_t start, std::size_t size, int file, std::size_t offset) const {
+  return map(size, PROT_READ | PROT_WRITE, file, offset, start + to_storage_) != 0 &&
+         (to_storage_ == 0 || map(size, PROT_NONE, file, offset, start) != 0);
+}
+
+std::size_t Arena::share(std::uintptr_t start, std::size_t size) {
+  const std::size_t offset = start - base_;
+  if (to_storage_ != 0) return offset;
+  if (file_ < 0) make_file();
+  const std::size_t page_bytes = page_size();
+  const std::size_t end = round_up(offset + size, page_bytes) / page_bytes;
+  for (std::size_t page = offset / page_bytes; page < end; ++page) {
+    if (page_in_file_[page]) continue;
+    const std::size_t at = page * page_bytes;
+    const auto written = pwrite(file_, reinterpret_cast<void*>(base_ + at), page_bytes, static_cast<off_t>(at));
+    if (written != static_cast<ssize_t>(page_bytes) || !map_at(base_ + at, page_bytes, file_, at)) fail_to_share();
+    page_in_file_[page] = true;
+  }
+  return offset;
+}
+
+std::size_t Arena::extend_file(std::size_t size) {
+  const std::size_t longer = file_size_ + round_up(size, page_size());
+  if (ftruncate(file_, static_cast<off_t>(longer)) != 0) fail_to_share();
+  return std::exchange(file_size_, longer);
+}
+
+void Arena::borrow(std::uintptr_t start, std::size_t size, int file, std::size_t offset) {
+  if (!map_at(start, size, file, offset)) fail_to_share();
+}
+
+void Arena::unborrow(std::uintptr_t start, std::size_t size) {
+  const std::size_t offset = start - base_;
+  map_at(start, size, to_storage_ != 0 ? file_ : -1, offset);
+  if (page_in_file_.empty()) return;
+  std::fill_n(page_in_file_.begin() + static_cast<std::ptrdiff_t>(offset / page_size()), size / page_size(), false);
 }
 
 void Arena::add_hole(std::uintptr_t start, std::size_t size) {

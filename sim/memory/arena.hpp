@@ -4,14 +4,18 @@
 #include <cstdint>
 #include <map>
 #include <set>
+#include <vector>
 
 namespace simcu::sim {
+
+inline constexpr const char* kArenaFileName = "simcu device memory";
 
 enum class HostAccess : char { None, Read, Full };
 
 /// The address range of all simulated memory. A guarded arena is one file mapped twice: programs get addresses
 /// in a mapping that the host cannot touch until allowed, and the simulator works through the other.
-/// Callers serialise `take` and `give_back`.
+/// An unguarded one is private memory, which is faster, and moves into the file only what it shares.
+/// Callers serialise the members that are not const.
 class Arena {
  public:
   explicit Arena(bool guarded);
@@ -26,17 +30,32 @@ class Arena {
   /// Covers every page that the range touches.
   void allow(std::uintptr_t start, std::size_t size, HostAccess access) const;
 
+  /// Puts the pages that a range touches in the file, and returns where the range starts there.
+  /// Nothing may write to those pages meanwhile.
+  std::size_t share(std::uintptr_t start, std::size_t size);
+  /// Adds zeroed pages to the file, past those of the addresses, and returns where they start.
+  std::size_t extend_file(std::size_t size);
+  [[nodiscard]] int file() const { return file_; }
+  /// Shows pages of another process's file at these addresses, until `unborrow`.
+  void borrow(std::uintptr_t start, std::size_t size, int file, std::size_t offset);
+  void unborrow(std::uintptr_t start, std::size_t size);
+
   [[nodiscard]] bool contains(std::uintptr_t address) const { return address - base_ < size_; }
   /// What to add to a program's address to get one that is always usable.
   [[nodiscard]] std::uintptr_t to_storage() const { return to_storage_; }
 
  private:
+  void make_file();
+  bool map_at(std::uintptr_t start, std::size_t size, int file, std::size_t offset) const;
   void add_hole(std::uintptr_t start, std::size_t size);
   void remove_hole(std::uintptr_t start, std::size_t size);
 
   std::uintptr_t base_ = 0;
   std::size_t size_ = 0;
   std::uintptr_t to_storage_ = 0;
+  int file_ = -1;
+  std::size_t file_size_ = 0;
+  std::vector<bool> page_in_file_;  ///< For an unguarded arena, from its first `share` on.
   std::map<std::uintptr_t, std::size_t> holes_;
   std::set<std::pair<std::size_t, std::uintptr_t>> holes_by_size_;
 };

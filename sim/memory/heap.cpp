@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/backend/text.hpp"
+#include "sim/memory/export_record.hpp"
 
 namespace simcu::sim {
 namespace {
@@ -25,6 +26,9 @@ std::string Region::describe() const {
     return detail::concat(read_only ? "constant" : "device", " variable '", declared_at.function, "' of ",
                           detail::counted(size, "byte"));
   }
+  if (source == Source::Imported) {
+    return detail::concat("another process's device allocation of ", detail::counted(size, "byte"));
+  }
   constexpr const char* kKinds[] = {"", "pinned", "device", "managed"};
   return detail::concat("a ", source == Source::Registered ? "registered host range" : kKinds[static_cast<int>(kind)],
                         source == Source::Registered ? "" : " allocation", " of ", detail::counted(size, "byte"));
@@ -44,15 +48,11 @@ std::shared_ptr<Region> Heap::allocate(int device, std::size_t size, MemoryKind 
 
   auto region = std::make_shared<Region>();
   region->kind = kind;
-  // Memory that the host may use shares no page, since pages are what can be protected.
-  const std::size_t alignment =
-      std::max(checking_ && region->host_visible() ? page_size() : kAlignment, least_alignment);
+  // Memory that the host may use shares no page, since pages are what can be protected, and what an export moves.
+  const std::size_t alignment = std::max(region->host_visible() ? page_size() : kAlignment, least_alignment);
   const std::size_t padding = checking_ ? round_up(std::min(size, kLargestPadding), alignment) : 0;
   region->slot_size = round_up(size, alignment) + 2 * padding;
-  while ((region->slot = arena_.take(region->slot_size, alignment)) == 0) {
-    if (quarantine_.empty()) return nullptr;
-    reuse_oldest_slot();
-  }
+  if (!take_slot(*region, alignment)) return nullptr;
   region->base = region->slot + padding;
   region->size = size;
   region->to_storage = arena_.to_storage();
@@ -91,11 +91,52 @@ std::shared_ptr<Region> Heap::register_range(int device, std::uintptr_t start, s
   return regions_[start] = region;
 }
 
+detail::IpcKey Heap::export_region(Region& region) {
+  const std::lock_guard lock(mutex_);
+  if (!region.record) {
+    region.record = ExportRecord::create(arena_, region);
+    region.record->keep_written_bits(region.shadow);
+  }
+  return region.record->key();
+}
+
+std::shared_ptr<Region> Heap::import_region(int device, const std::shared_ptr<ExportRecord>& record, int file,
+                                            CallSite site) {
+  const std::lock_guard lock(mutex_);
+  const std::size_t lead = record->offset() % page_size();
+  const std::size_t pages = round_up(lead + record->size(), page_size());
+  const std::size_t padding = checking_ ? std::min(pages, kLargestPadding) : 0;
+  auto region = std::make_shared<Region>();
+  region->slot_size = pages + 2 * padding;
+  if (!take_slot(*region, page_size())) {
+    throw OutOfMemory(detail::concat("out of memory: there are no addresses left for ", record->size(), " bytes"));
+  }
+  region->base = region->slot + padding + lead;
+  region->size = record->size();
+  region->to_storage = arena_.to_storage();
+  region->source = Source::Imported;
+  region->device = device;
+  region->made_at = site;
+  region->record = record;
+  try {
+    if (checking_) region->shadow.cover(region->base, region->size);
+    arena_.borrow(region->slot + padding, pages, file, record->offset() - lead);
+  } catch (const std::exception&) {
+    arena_.unborrow(region->slot, region->slot_size);
+    arena_.give_back(region->slot, region->slot_size);
+    throw;
+  }
+  record->keep_written_bits(region->shadow);
+  if (checking_) keep_fault_handler_first();
+  return regions_[region->slot] = region;
+}
+
 bool Heap::free(Region& region, std::uint64_t next_serial, CallSite site) {
   const std::lock_guard lock(mutex_);
   if (!region.is_live()) return false;
   region.freed_at = site;
   region.freed_before = next_serial;
+  if (region.record && region.source != Source::Imported) region.record->withdraw();
   if (region.source == Source::Registered) {
     regions_.erase(region.slot);
     return true;
@@ -111,13 +152,26 @@ void Heap::reclaim(std::uint64_t oldest_unfinished) {
     Region& region = *quarantine_.emplace_back(std::move(awaiting_reclaim_.front()));
     awaiting_reclaim_.pop_front();
     awaiting_bytes_ -= region.size;
-    used_[region.kind == MemoryKind::Pinned ? used_.size() - 1 : static_cast<std::size_t>(region.device)] -=
-        region.size;
+    if (region.source == Source::Imported) {
+      arena_.unborrow(region.slot, region.slot_size);
+    } else {
+      used_[region.kind == MemoryKind::Pinned ? used_.size() - 1 : static_cast<std::size_t>(region.device)] -=
+          region.size;
+    }
     region.shadow.release();
+    region.record.reset();
     if (region.host_visible()) arena_.allow(region.base, region.size, HostAccess::None);
     if (checking_) arena_.discard(region.slot, region.slot_size);
     if (quarantine_.size() > (checking_ ? kQuarantinedRegions : 0)) reuse_oldest_slot();
   }
+}
+
+bool Heap::take_slot(Region& region, std::size_t alignment) {
+  while ((region.slot = arena_.take(region.slot_size, alignment)) == 0) {
+    if (quarantine_.empty()) return false;
+    reuse_oldest_slot();
+  }
+  return true;
 }
 
 void Heap::reuse_oldest_slot() {

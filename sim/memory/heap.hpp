@@ -23,6 +23,11 @@ class Heap {
                                    std::size_t least_alignment = 1);
   /// Returns null if the range overlaps a region.
   std::shared_ptr<Region> register_range(int device, std::uintptr_t start, std::size_t size, CallSite site);
+  /// Lets other processes import the region. No work may run meanwhile.
+  detail::IpcKey export_region(Region& region);
+  /// Maps the allocation that `record` describes from its exporter's `file`.
+  std::shared_ptr<Region> import_region(int device, const std::shared_ptr<ExportRecord>& record, int file,
+                                        CallSite site);
   /// `next_serial` is that of the next work to be issued. Returns false if it was already freed.
   bool free(Region& region, std::uint64_t next_serial, CallSite site);
   /// Takes back the freed regions that no work from `oldest_unfinished` on can use.
@@ -36,6 +41,8 @@ class Heap {
   [[nodiscard]] const Arena& arena() const { return arena_; }
 
  private:
+  /// Returns false if there is no room.
+  bool take_slot(Region& region, std::size_t alignment);
   void reuse_oldest_slot();
 
   const bool checking_;

@@ -29,13 +29,16 @@ struct Span : abi::Origin {
 };
 
 /// How a region came to be, which decides how it may be freed.
-enum class Source : char { Allocated, Pooled, Registered, Variable };
+enum class Source : char { Allocated, Pooled, Registered, Variable, Imported };
 
-/// An allocation, a registered range of host memory, or a device variable.
+class ExportRecord;
+
+/// An allocation, a registered range of host memory, a device variable, or another process's allocation.
 struct Region : Span, std::enable_shared_from_this<Region> {
   static constexpr std::uint64_t kLive = UINT64_MAX;
 
   [[nodiscard]] bool host_visible() const { return kind != MemoryKind::Device; }
+  [[nodiscard]] bool is_allocation() const { return source == Source::Allocated || source == Source::Pooled; }
   [[nodiscard]] bool is_live() const { return freed_before == kLive; }
   /// Such as "a 4000-byte device allocation".
   [[nodiscard]] std::string describe() const;
@@ -46,7 +49,8 @@ struct Region : Span, std::enable_shared_from_this<Region> {
   std::uintptr_t slot = 0;  ///< With the padding on both sides.
   std::size_t slot_size = 0;
   CallSite made_at = nullptr;
-  SourceLocation declared_at;  ///< Of a variable, whose `function` is its name.
+  SourceLocation declared_at;            ///< Of a variable, whose `function` is its name.
+  std::shared_ptr<ExportRecord> record;  ///< If it is exported or imported.
 
   /// Work with this serial number or a later one was issued after the free.
   std::atomic<std::uint64_t> freed_before = kLive;

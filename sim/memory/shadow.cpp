@@ -45,7 +45,15 @@ void Shadow::release() {
   byte_storage_ = {};
   written_storage_ = {};
   has_bytes_ = false;
+  blind_ = nullptr;
 }
+
+void Shadow::share_written(std::uint8_t* written, const std::atomic<bool>* blind) {
+  written_ = written;
+  blind_ = blind;
+}
+
+void Shadow::copy_written_to(std::uint8_t* written) const { std::memcpy(written, written_, word_count_); }
 
 const Cells& Shadow::bytes() {
   if (!has_bytes_.load(std::memory_order_acquire)) {
@@ -68,6 +76,7 @@ void Shadow::mark_written(std::uintptr_t address, std::size_t size) {
 }
 
 void Shadow::mark_unwritten(std::uintptr_t address, std::size_t size) {
+  if (blind_ && *blind_) return;
   for (const std::uintptr_t end = address + size; address < end;) {
     const auto part = static_cast<unsigned>(std::min(4 - address % 4, end - address));
     std::uint8_t* flags = &written_[word_of(address)];

@@ -30,6 +30,10 @@ class Shadow {
   void reset();
   void forget_accesses();
   void release();
+  /// Keeps the written bits in `written` from now on, where other processes see and change them.
+  /// Once `blind` is set, one of those writes without a trace, so no byte may become unwritten again.
+  void share_written(std::uint8_t* written, const std::atomic<bool>* blind);
+  void copy_written_to(std::uint8_t* written) const;
   [[nodiscard]] bool covers() const { return word_storage_.data() != nullptr; }
 
   [[nodiscard]] std::size_t word_of(std::uintptr_t address) const { return (address - start_) / 4; }
@@ -63,6 +67,7 @@ class Shadow {
 
   std::uintptr_t start_ = 0;
   std::uint8_t* written_ = nullptr;  ///< A byte for each word, with a bit for each of its bytes.
+  const std::atomic<bool>* blind_ = nullptr;
   Cells words_;
   Cells bytes_;
   std::size_t word_count_ = 0;

@@ -8,6 +8,9 @@ simcu_test_program(simcu_conformance
   dtypes.cpp
   host_arguments.cu
   indexing.cpp
+  buffers.cu
+  images.cu
+  ipc.cu
   kernels.cu
   large_arrays.cpp
   memory.cu

@@ -21,6 +21,10 @@ struct Passed {
   static_assert(!std::is_enum_v<T> || sizeof(T) == sizeof(int));
   using Type = std::conditional_t<std::is_enum_v<T>, int, T>;
 };
+template <>
+struct Passed<CUipcMemHandle> {
+  using Type = IpcHandle;
+};
 template <class T>
 struct Passed<T*> {
   using Type = typename Passed<std::conditional_t<std::is_class_v<T> || std::is_void_v<T>, char, T>>::Type*;
@@ -44,6 +48,8 @@ SAME(kOutOfMemory, CUDA_ERROR_OUT_OF_MEMORY);
 SAME(kDeinitialized, CUDA_ERROR_DEINITIALIZED);
 SAME(kStubLibrary, CUDA_ERROR_STUB_LIBRARY);
 SAME(kInvalidImage, CUDA_ERROR_INVALID_IMAGE);
+SAME(kInvalidContext, CUDA_ERROR_INVALID_CONTEXT);
+SAME(kMapFailed, CUDA_ERROR_MAP_FAILED);
 SAME(kNoBinaryForGpu, CUDA_ERROR_NO_BINARY_FOR_GPU);
 SAME(kInvalidPtx, CUDA_ERROR_INVALID_PTX);
 SAME(kNoPtxCompiler, CUDA_ERROR_JIT_COMPILER_NOT_FOUND);
@@ -57,6 +63,8 @@ SAME(kEventNoTiming, CU_EVENT_DISABLE_TIMING);
 SAME(kAttachGlobal, CU_MEM_ATTACH_GLOBAL);
 SAME(kPortableAndMapped, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
 SAME(kPortableAndMapped, CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP);
+SAME(kLazyPeerAccess, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
+SAME(sizeof(IpcHandle), sizeof(CUipcMemHandle));
 SAME(kHostMemory, CU_MEMORYTYPE_HOST);
 SAME(kDeviceMemory, CU_MEMORYTYPE_DEVICE);
 SAME(kUnifiedMemory, CU_MEMORYTYPE_UNIFIED);
@@ -64,6 +72,8 @@ SAME(kMemoryType, CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
 SAME(kDevicePointer, CU_POINTER_ATTRIBUTE_DEVICE_POINTER);
 SAME(kIsManaged, CU_POINTER_ATTRIBUTE_IS_MANAGED);
 SAME(kDeviceOrdinal, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
+SAME(kRangeStart, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR);
+SAME(kRangeSize, CU_POINTER_ATTRIBUTE_RANGE_SIZE);
 SAME(kMaxThreads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
 SAME(kStaticShared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
 SAME(kRegisters, CU_FUNC_ATTRIBUTE_NUM_REGS);

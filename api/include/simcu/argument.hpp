@@ -19,6 +19,10 @@ inline constexpr bool kIsArgument = std::is_convertible_v<T&, const Array&> || s
                                     std::is_base_of_v<HostArgument, Plain> || std::is_same_v<Plain, Scalar> ||
                                     kIsHostContainer<T> || kIsNumber<Plain> || IsBitwiseCopyable<Plain>::value;
 
+/// Whether a type holds bytes, which a pointer parameter of any type takes.
+template <class T>
+inline constexpr bool kIsUntyped = false;
+
 }  // namespace detail
 
 /// An argument or a result of a call that is checked at run time: of a Kernel or a Gufunc.
@@ -27,7 +31,8 @@ class Argument {
   /// Takes a device array; a HostArray or a host container, bare or in `in`, `out` or `inout`; a number, a Scalar or a
   /// struct; or a pointer. A named container is viewed, so it must outlive the Argument.
   template <class T, std::enable_if_t<detail::kIsArgument<std::remove_reference_t<T>>, int> = 0>
-  Argument(T&& value) : value_(wrap<T>(value)) {}  // NOLINT(bugprone-forwarding-reference-overload): it is constrained
+  Argument(T&& value)  // NOLINT(bugprone-forwarding-reference-overload): it is constrained
+      : value_(wrap<T>(value)), untyped_(detail::kIsUntyped<std::decay_t<T>>) {}
   /// Bytes for a pointer parameter of any type.
   static Argument untyped(const Array& array);
 

@@ -38,6 +38,18 @@ int device_count();
 int current_device();
 void set_device(int device);
 
+/// Makes a device this thread's current one, and puts the earlier one back at its end.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int device) { set_device(device); }
+  ~DeviceScope() { set_device(earlier_); }
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+
+ private:
+  int earlier_ = current_device();
+};
+
 const DeviceProperties& device_properties(int device = current_device());
 MemoryInfo memory_info(int device = current_device());
 

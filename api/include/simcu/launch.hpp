@@ -69,10 +69,16 @@ struct Passing<View<Element, N>, Array> {
   }
 };
 
+/// Whether a type's `array()` stands for it when a launch chooses its stream.
+template <class Argument>
+inline constexpr bool kHoldsArray = false;
+
 template <class Argument>
 const Array* as_array(const Argument& argument) {
   if constexpr (std::is_base_of_v<Array, Argument>) {
     return &argument;
+  } else if constexpr (kHoldsArray<Argument>) {
+    return &argument.array();
   } else {
     return nullptr;
   }

@@ -4,6 +4,8 @@
 #include <iostream>
 #include <simcu/arange.hpp>
 #include <simcu/array.hpp>
+#include <simcu/buffer_io.hpp>
+#include <simcu/context.hpp>
 #include <simcu/creation.hpp>
 #include <simcu/device.hpp>
 #include <simcu/device_array.hpp>
@@ -12,6 +14,7 @@
 #include <simcu/event.hpp>
 #include <simcu/finding.hpp>
 #include <simcu/gufunc.hpp>
+#include <simcu/image.hpp>
 #include <simcu/launch.hpp>
 #include <simcu/module.hpp>
 #include <simcu/pinned.hpp>

@@ -1,4 +1,6 @@
-// Allocation, pointer queries, copies and fills.
+// Allocation, pointer queries, sharing between processes, copies and fills.
+#include <cstring>
+
 #include "tests/cuda_backend/stand_in/call.hpp"
 
 using namespace stand_in;
@@ -41,6 +43,13 @@ void answer(CUpointer_attribute which, void* place, const simcu::detail::Pointer
       break;
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
       out(static_cast<CUdeviceptr*>(place)) = address_of(info.device_pointer);
+      break;
+    // The driver leaves these two as they were for an address that it does not know.
+    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
+      if (known) out(static_cast<CUdeviceptr*>(place)) = address_of(info.start);
+      break;
+    case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
+      if (known) out(static_cast<size_t*>(place)) = info.size;
       break;
     default:
       expect(false, CUDA_ERROR_NOT_SUPPORTED, "the stand-in does not know this attribute");
@@ -110,6 +119,28 @@ CUresult cuPointerGetAttributes(unsigned int count, CUpointer_attribute* attribu
     const simcu::detail::PointerInfo info = simulator().pointer_info(current_device(), pointer_to(address));
     for (unsigned i = 0; i < count; ++i) answer(attributes[i], places[i], info);
   });
+}
+
+CUresult cuIpcGetMemHandle(CUipcMemHandle* handle, CUdeviceptr memory) {
+  return call(__func__, [&] {
+    expect(address_of(simulator().pointer_info(current_device(), pointer_to(memory)).start) == memory,
+           CUDA_ERROR_INVALID_VALUE, "not the start of an allocation");
+    const simcu::detail::IpcKey key = simulator().export_memory(current_device(), pointer_to(memory));
+    std::memcpy(out(handle).reserved, key.data(), key.size());
+  });
+}
+
+CUresult cuIpcOpenMemHandle(CUdeviceptr* memory, CUipcMemHandle handle, unsigned int flags) {
+  return call(__func__, [&] {
+    expect(flags == CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS, CUDA_ERROR_INVALID_VALUE, "bad flags");
+    simcu::detail::IpcKey key;
+    std::memcpy(key.data(), handle.reserved, key.size());
+    out(memory) = address_of(simulator().import_memory(current_device(), key));
+  });
+}
+
+CUresult cuIpcCloseMemHandle(CUdeviceptr memory) {
+  return call(__func__, [&] { simulator().close_import(current_device(), pointer_to(memory)); });
 }
 
 CUresult cuMemcpyAsync(CUdeviceptr target, CUdeviceptr source, size_t bytes, CUstream stream) {

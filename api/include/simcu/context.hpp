@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <simcu/buffer.hpp>
+
+namespace simcu {
+
+/// A device's one context, which CUDA calls its primary one. Other CUDA libraries in the process share it.
+class Context {
+ public:
+  /// A `handle` other than 0 adopts a context that another library made current, and must be this device's.
+  explicit Context(int device_number = 0, std::uintptr_t handle = 0);
+
+  [[nodiscard]] int device_number() const { return device_; }
+  /// The `CUcontext`, as an integer. It is never 0.
+  [[nodiscard]] std::uintptr_t handle() const;
+  /// Waits for all work on the device.
+  void synchronize() const;
+  /// The sizes asked for the device-only buffers and arrays that are alive here. Views and foreign memory add nothing.
+  [[nodiscard]] std::size_t bytes_allocated() const;
+
+  /// Uninitialised device memory.
+  [[nodiscard]] Buffer new_buffer(std::int64_t size) const;
+  /// A new buffer with a copy of `size` bytes from `offset` on; by default, all of them.
+  [[nodiscard]] Buffer buffer_from_data(HostBytes data, std::int64_t offset = 0, ByteCount size = std::nullopt) const;
+  [[nodiscard]] Buffer buffer_from_data(const Buffer& data, std::int64_t offset = 0,
+                                        ByteCount size = std::nullopt) const;
+  /// Views memory that was allocated elsewhere, and frees nothing. `owner` is dropped after the last use.
+  [[nodiscard]] Buffer foreign_buffer(void* address, std::int64_t size, std::shared_ptr<void> owner = nullptr) const;
+  /// The address by which kernels know pinned host memory. A device address comes back unchanged.
+  [[nodiscard]] void* get_device_address(const void* address) const;
+  /// Maps the bytes that another process exported. Throws StateError in that process itself.
+  [[nodiscard]] Buffer open_ipc_buffer(const IpcMemHandle& handle) const;
+
+  friend bool operator==(const Context& a, const Context& b) { return a.device_ == b.device_; }
+  friend bool operator!=(const Context& a, const Context& b) { return !(a == b); }
+
+ private:
+  int device_;
+};
+
+/// The context of this thread's current device.
+Context current_context();
+
+}  // namespace simcu
