@@ -10,6 +10,7 @@ add_library(simcu SHARED
   ops/names.cpp
   ops/numbers.cpp
   ops/reductions.cpp
+  src/algorithms.cpp
   src/allocation.cpp
   src/array.cpp
   src/array_assignment.cpp
@@ -24,7 +25,9 @@ add_library(simcu SHARED
   src/context.cpp
   src/creation.cpp
   src/device.cpp
+  src/dlpack.cpp
   src/dtype.cpp
+  src/exchange.cpp
   src/finding.cpp
   src/half.cpp
   src/host_array.cpp

@@ -22,3 +22,12 @@ simcu_example(runtime_kernel runtime_kernel.cpp "^10 12 14 16 \n7 7 7 7 \n.*argu
 simcu_example(gufunc gufunc.cpp "^row 0: total 6, peak at 2\nrow 1: total 15, peak at 0\nscaled: 2 4 6 12 10 8")
 add_dependencies(example-runtime_kernel simcu_run_time_compiler)
 add_dependencies(example-gufunc simcu_run_time_compiler)
+
+find_package(xtensor QUIET)
+if(xtensor_FOUND)
+  simcu_example(xtensor xtensor.cpp "last column: 30 60\nin place: 61" xtensor)
+endif()
+find_package(Eigen3 3.4 QUIET NO_MODULE)
+if(Eigen3_FOUND)
+  simcu_example(eigen eigen.cu "centre: -1 2 5\nlargest y: 3" Eigen3::Eigen)
+endif()

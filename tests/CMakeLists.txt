@@ -38,6 +38,7 @@ endfunction()
 find_program(SIMCU_PYTEST NAMES pytest-3 pytest REQUIRED)
 
 add_subdirectory(conformance)
+add_subdirectory(interop)
 add_subdirectory(compiler)
 add_subdirectory(findings)
 add_subdirectory(cases)

@@ -1,4 +1,5 @@
 // An array's memory.
+#include <algorithm>
 #include <simcu/device_array.hpp>
 
 #include "api/backend/text.hpp"
@@ -94,16 +95,16 @@ void require_host_accessible(const Array& array, const char* operation) {
   }
 }
 
-bool is_aligned(const Array& array) {
+bool is_aligned(const Array& array, std::size_t alignment) {
   auto bits = reinterpret_cast<std::uintptr_t>(array.data());
   for (std::size_t axis = 0; axis < array.shape().size(); ++axis) {
     if (array.shape()[axis] > 1) bits |= static_cast<std::uintptr_t>(array.strides()[axis]);
   }
-  return array.size() == 0 || bits % array.dtype().alignment() == 0;
+  return array.size() == 0 || bits % std::max(alignment, array.dtype().alignment()) == 0;
 }
 
-void require_aligned(const Array& array, const char* operation) {
-  if (!is_aligned(array)) {
+void require_aligned(const Array& array, const char* operation, std::size_t alignment) {
+  if (!is_aligned(array, alignment)) {
     throw ValueError(concat(operation, ": elements of ", array.dtype(), " at ", array.data(), " with strides ",
                             array.strides(), " are misaligned; use a copy()"));
   }

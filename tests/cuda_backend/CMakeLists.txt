@@ -45,3 +45,5 @@ if(TARGET simcu_conformance)
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on-gpu" $<TARGET_FILE:simcu-info> $<TARGET_FILE:simcu_conformance>)
   set_tests_properties(conformance.cuda_real_gpu PROPERTIES SKIP_RETURN_CODE 77)
 endif()
+
+add_stand_in_test(interop.cuda_stand_in simcu_interop SIMCU_SIM_DEVICES=sm_80,sm_90)

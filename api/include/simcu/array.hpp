@@ -148,9 +148,10 @@ namespace detail {
 /// Throws ValueError for a read-only array.
 void require_writable(const Array& array, const char* operation);
 /// Whether every element lies where a kernel can load its dtype. A field of a packed record may not.
-bool is_aligned(const Array& array);
+/// `alignment` is for a C++ type that needs more than its dtype says.
+bool is_aligned(const Array& array, std::size_t alignment = 1);
 /// Throws ValueError unless it does.
-void require_aligned(const Array& array, const char* operation);
+void require_aligned(const Array& array, const char* operation, std::size_t alignment = 1);
 /// Whether some byte belongs to both; also true for the rare strides that take too long to decide.
 bool may_overlap(const Array& a, const Array& b);
 bool may_overlap(const Layout& a, const void* first_of_a, const Layout& b, const void* first_of_b);

@@ -14,9 +14,19 @@ enum class Access : char { ReadWrite, ReadOnly };
 
 namespace detail {
 
+/// These have `data()` and `size()` too, but their elements need not lie in order: arrays, xtensor's and Eigen's types.
+template <class Host, class = void>
+inline constexpr bool kHasStrides = false;
+template <class Host>
+inline constexpr bool kHasStrides<Host, std::void_t<decltype(std::declval<Host&>().strides())>> = true;
+template <class Host, class = void>
+inline constexpr bool kHasInnerStride = false;
+template <class Host>
+inline constexpr bool kHasInnerStride<Host, std::void_t<decltype(std::declval<Host&>().innerStride())>> = true;
+
 /// The element type of a contiguous host container, const if they are; no type for anything else.
 template <class Host>
-using QualifiedElement = std::enable_if_t<!std::is_base_of_v<Layout, std::decay_t<Host>>,
+using QualifiedElement = std::enable_if_t<!kHasStrides<Host> && !kHasInnerStride<Host>,
                                           std::remove_pointer_t<decltype(std::data(std::declval<Host&>()))>>;
 template <class Host>
 using HostElement = std::remove_cv_t<QualifiedElement<Host>>;

@@ -21,3 +21,7 @@
 #include <simcu/reductions.hpp>
 #include <simcu/stream.hpp>
 #include <simcu/view.hpp>
+
+#ifdef __CUDACC__
+#include <simcu/algorithms.hpp>
+#endif
