@@ -17,6 +17,12 @@ Stream launch_stream(const LaunchConfig& config, const std::vector<const Array*>
 void launch(KernelRef kernel, const LaunchConfig& config, const Stream& stream, void** arguments);
 void allow_dynamic_shared(KernelRef kernel, std::size_t bytes);
 
+template <class... Values>
+void launch_values(KernelRef kernel, const LaunchConfig& config, const Stream& stream, Values... values) {
+  void* addresses[] = {std::addressof(values)..., nullptr};
+  detail::launch(kernel, config, stream, addresses);
+}
+
 template <class Element, class Operand>
 const Operand& writable_as(const Operand& array) {
   if constexpr (!std::is_const_v<Element>) require_writable(array, "launch");
@@ -150,10 +156,7 @@ void launch(void (*kernel)(Parameters...), const LaunchConfig& config, Arguments
     detail::HostStaging staging;
     [&](const auto&... slots) {
       staging.upload(stream);
-      [&](Parameters... values) {
-        void* addresses[] = {std::addressof(values)..., nullptr};
-        detail::launch(detail::kernel_ref(kernel), config, stream, addresses);
-      }(slots.value()...);
+      detail::launch_values(detail::kernel_ref(kernel), config, stream, slots.value()...);
     }(detail::Slot<Parameters, Arguments>(arguments, staging)...);
     staging.download();
   }
