@@ -8,7 +8,8 @@ endif()
 simcu_add_pytest(cuda.choice test_choice.py)
 
 if(NOT CUDAToolkit_FOUND)
-  foreach(name cuda.backend cuda.stand_in conformance.cuda_stand_in conformance.cuda_real_gpu)
+  foreach(name cuda.backend cuda.stand_in conformance.cuda_stand_in conformance.cuda_real_gpu
+               interop.cuda_stand_in interop.nvidia_nvcc)
     add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: GPU code and cuda.h need the CUDA Toolkit")
     set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped")
   endforeach()
@@ -47,3 +48,6 @@ if(TARGET simcu_conformance)
 endif()
 
 add_stand_in_test(interop.cuda_stand_in simcu_interop SIMCU_SIM_DEVICES=sm_80,sm_90)
+add_test(NAME interop.nvidia_nvcc
+  COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++17 --extended-lambda "-I${PROJECT_SOURCE_DIR}"
+          "-I${PROJECT_SOURCE_DIR}/api/include" -c "${PROJECT_SOURCE_DIR}/tests/interop/algorithms.cu" -o algorithms.o)
