@@ -100,7 +100,7 @@ struct DeviceCopy<TypedHostArgument<T>> {
   using Type = DeviceArray<T>;
 };
 template <class Host>
-struct DeviceCopy<Host, std::enable_if_t<std::is_class_v<Host>, std::void_t<HostElement<Host>>>> {
+struct DeviceCopy<Host, std::void_t<HostElement<Host>, std::enable_if_t<std::is_class_v<Host>>>> {
   using Type = DeviceArray<HostElement<Host>>;
 };
 

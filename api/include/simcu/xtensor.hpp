@@ -54,7 +54,9 @@ using StoragePointer = decltype(std::declval<const E&>().storage().data());
 template <class E, class = void>
 inline constexpr bool kIsInMemory = false;
 template <class E>
-inline constexpr bool kIsInMemory<E, std::void_t<std::enable_if_t<xt::has_data_interface<E>::value && xt::has_strides<E>::value>, StoragePointer<E>>> =
+inline constexpr bool kIsInMemory<
+    E,
+    std::void_t<std::enable_if_t<xt::has_data_interface<E>::value && xt::has_strides<E>::value>, StoragePointer<E>>> =
     std::is_convertible_v<StoragePointer<E>, const typename E::value_type*>;
 
 template <class E>
