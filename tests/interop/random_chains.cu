@@ -128,7 +128,7 @@ class Trial {
     const bool stops_inside = stop >= 0 && stop < length;
     Slice spelling(spell(start, length), {}, step);
     if (start == (step < 0 ? length - 1 : 0) && chance(2)) spelling.start.reset();
-    if (stops_inside || chance(2)) spelling.stop = stops_inside ? spell(stop, length) : step * 99;
+    if (stops_inside || chance(2)) spelling.stop = stops_inside ? spell(stop, length) : step * (length + 9);
     key.add(stops_inside ? Slice(start, stop, step) : Slice(start, {}, step), spelling);
     history_ << ' ' << start << ':' << stop << ':' << step;
   }
@@ -244,7 +244,7 @@ class Trial {
 };
 
 void run_trials(void (Trial::*check)()) {
-  for (unsigned seed = 0; seed < 100; ++seed) {
+  for (unsigned seed = 0; seed < 400; ++seed) {
     Trial trial(seed);
     for (int round = 0; round < 3; ++round) (trial.*check)();
   }
