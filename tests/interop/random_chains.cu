@@ -85,6 +85,29 @@ class Trial {
     expect(simcu::reduce(a.array, 0, add, axes), model::fold(model::Fold::Sum, read(a), axes), "reduce");
   }
 
+  void check_operations() {
+    using model::Operation;
+    const Tracked a = random_view(false);
+    const Tracked b = view_that_fits(a.places.shape);
+    const Table number{{}, random_values(1)};
+    expect(b.array * a.array, model::combine(Operation::Multiply, read(b), read(a)), "*");
+    expect(a.array < b.array, model::combine(Operation::Less, read(a), read(b)), "<");
+    expect(number.values[0] - a.array, model::combine(Operation::Subtract, number, read(a)), "-");
+    expect(simcu::minimum(a.array.astype<float>(), b.array), model::combine(Operation::Minimum, read(a), read(b)),
+           "minimum");
+    a.array += b.array;
+    write(a, model::combine(Operation::Add, read(a), read(b)), "+=");
+  }
+
+  void check_reductions() {
+    const Tracked a = random_view();
+    const Integers axes = random_axes(a);
+    const Table table = read(a);
+    expect(simcu::sum(a.array, axes), model::fold(model::Fold::Sum, table, axes), "sum");
+    expect(simcu::max(a.array, axes), model::fold(model::Fold::Max, table, axes), "max");
+    BOOST_REQUIRE_MESSAGE(simcu::sum(a.array) == std::reduce(table.values.begin(), table.values.end()), history_.str());
+  }
+
  private:
   std::int64_t between(std::int64_t least, std::int64_t most) {
     return least + static_cast<std::int64_t>(random_() % (most - least + 1));
@@ -256,6 +279,8 @@ BOOST_AUTO_TEST_SUITE(random_chains)
 
 BOOST_AUTO_TEST_CASE(views) { run_trials(&Trial::check_view); }
 BOOST_AUTO_TEST_CASE(assignments) { run_trials(&Trial::check_assignment); }
+BOOST_AUTO_TEST_CASE(operations) { run_trials(&Trial::check_operations); }
+BOOST_AUTO_TEST_CASE(reductions) { run_trials(&Trial::check_reductions); }
 BOOST_AUTO_TEST_CASE(map_and_reduce) { run_trials(&Trial::check_map_and_reduce); }
 
 BOOST_AUTO_TEST_SUITE_END()
