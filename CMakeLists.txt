@@ -10,7 +10,7 @@ include(cmake/simcu-kernels.cmake)
 set(SIMCU_STAGE "${PROJECT_BINARY_DIR}" CACHE INTERNAL "")
 file(MAKE_DIRECTORY "${SIMCU_STAGE}/include" "${SIMCU_STAGE}/lib/simcu")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/api/include/simcu" "${SIMCU_STAGE}/include/simcu" SYMBOLIC)
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/cudart/include" "${SIMCU_STAGE}/include/simcu-cuda" SYMBOLIC)
+
 
 add_subdirectory(api)
 if(SIMCU_WITH_CUDA)

@@ -48,6 +48,7 @@ add_library(simcu SHARED
   src/transfer.cpp)
 add_library(simcu::simcu ALIAS simcu)
 simcu_own_target(simcu)
+simcu_batch(simcu 12)
 simcu_stage(simcu lib)
 target_compile_features(simcu PUBLIC cxx_std_17)
 target_include_directories(simcu PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)

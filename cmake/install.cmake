@@ -8,7 +8,6 @@ if(SIMCU_WITH_SIM)
   install(TARGETS simcu_cudart simcu-nvcc EXPORT simcu LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
   install(TARGETS simcu_host_pass LIBRARY DESTINATION lib/simcu)
   install(FILES "${SIMCU_STAGE}/lib/simcu/math.bc" "${SIMCU_STAGE}/lib/simcu/intrinsics.bc" DESTINATION lib/simcu)
-  install(DIRECTORY cudart/include/ DESTINATION include/simcu-cuda)
   install(FILES tools/gdb/simcu.py DESTINATION share/simcu)
 endif()
 

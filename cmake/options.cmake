@@ -43,6 +43,11 @@ function(simcu_own_target target)
   target_compile_options(${target} PRIVATE ${simcu_warnings} $<$<CONFIG:>:-O2>)
 endfunction()
 
+# Compiles a target's files in batches. They share heavy headers, so this is several times faster.
+function(simcu_batch target size)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${size})
+endfunction()
+
 # Puts a target's output where an install would have it.
 function(simcu_stage target folder)
   # The empty expression keeps multi-configuration generators from adding a subfolder.

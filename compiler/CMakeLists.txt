@@ -15,7 +15,11 @@ function(simcu_llvm_target target)
 endfunction()
 
 add_executable(simcu-nvcc
+  driver/commands.cpp
   driver/compile.cpp
+  driver/device_code.cpp
+  driver/device_link.cpp
+  driver/hints.cpp
   driver/main.cpp
   driver/options.cpp
   driver/toolchain.cpp
@@ -31,19 +35,28 @@ add_executable(simcu-nvcc
   lower/instrument.cpp
   lower/ir.cpp
   lower/marks.cpp
+  lower/nans.cpp
   lower/origins.cpp
   lower/program.cpp
   lower/reads.cpp
   lower/retarget.cpp
   lower/tables.cpp
-  lower/variables.cpp)
+  lower/variables.cpp
+  ptx/arithmetic.cpp
+  ptx/bits.cpp
+  ptx/collective.cpp
+  ptx/instruction.cpp
+  ptx/memory.cpp
+  ptx/real.cpp
+  ptx/syntax.cpp
+  ptx/translate.cpp)
 add_executable(simcu::nvcc ALIAS simcu-nvcc)
 simcu_llvm_target(simcu-nvcc)
+simcu_batch(simcu-nvcc 10)
 simcu_stage(simcu-nvcc bin)
 set_target_properties(simcu-nvcc PROPERTIES EXPORT_NAME nvcc INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(simcu-nvcc PRIVATE Threads::Threads)
-set_source_files_properties(driver/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS "SIMCU_CLANG=\"${SIMCU_CLANG}\"")
-set_source_files_properties(driver/main.cpp PROPERTIES COMPILE_DEFINITIONS "SIMCU_VERSION=\"${PROJECT_VERSION}\"")
+target_compile_definitions(simcu-nvcc PRIVATE "SIMCU_CLANG=\"${SIMCU_CLANG}\"" "SIMCU_VERSION=\"${PROJECT_VERSION}\"")
 
 add_library(simcu_host_pass MODULE host/plugin.cpp)
 simcu_llvm_target(simcu_host_pass)

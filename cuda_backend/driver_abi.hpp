@@ -10,6 +10,7 @@ using Result = int;
 using Address = unsigned long long;
 using Context = struct OpaqueContext*;
 using StreamCallback = void (*)(void* stream, Result status, void* data);
+using HostFunction = void (*)(void* data);
 
 // The driver numbers most results as ErrorCode does. These are the ones that the backend acts on.
 inline constexpr Result kSuccess = 0;
@@ -107,7 +108,25 @@ struct IpcHandle {
   CALL(copy_rows, cuMemcpy2DAsync_v2, const Copy2D*, void*)                                                        \
   CALL(fill, cuMemsetD8Async, Address, unsigned char, std::size_t, void*)                                          \
   CALL(fill_rows, cuMemsetD2D8Async, Address, std::size_t, unsigned char, std::size_t, std::size_t, void*)         \
-  CALL(create_stream, cuStreamCreate, void**, unsigned)                                                            \
+  CALL(get_limit, cuCtxGetLimit, std::size_t*, int)                                                                \
+  CALL(set_limit, cuCtxSetLimit, int, std::size_t)                                                                 \
+  CALL(can_access_peer, cuDeviceCanAccessPeer, int*, int, int)                                                     \
+  CALL(enable_peer, cuCtxEnablePeerAccess, Context, unsigned)                                                      \
+  CALL(disable_peer, cuCtxDisablePeerAccess, Context)                                                              \
+  CALL(priority_range, cuCtxGetStreamPriorityRange, int*, int*)                                                    \
+  CALL(begin_capture, cuStreamBeginCapture_v2, void*, int)                                                         \
+  CALL(end_capture, cuStreamEndCapture, void*, void**)                                                             \
+  CALL(capture_status, cuStreamIsCapturing, void*, int*)                                                           \
+  CALL(graph_nodes, cuGraphGetNodes, void*, void**, std::size_t*)                                                  \
+  CALL(destroy_graph, cuGraphDestroy, void*)                                                                       \
+  CALL(instantiate, cuGraphInstantiateWithFlags, void**, void*, unsigned long long)                                \
+  CALL(destroy_instance, cuGraphExecDestroy, void*)                                                                \
+  CALL(launch_instance, cuGraphLaunch, void*, void*)                                                               \
+  CALL(launch_host_function, cuLaunchHostFunc, void*, HostFunction, void*)                                         \
+  CALL(resident_blocks, cuOccupancyMaxActiveBlocksPerMultiprocessor, int*, void*, int, std::size_t)                \
+  CALL(launch_cooperative, cuLaunchCooperativeKernel, void*, unsigned, unsigned, unsigned, unsigned, unsigned,     \
+       unsigned, unsigned, void*, void**)                                                                          \
+  CALL(create_stream, cuStreamCreateWithPriority, void**, unsigned, int)                                           \
   CALL(destroy_stream, cuStreamDestroy_v2, void*)                                                                  \
   CALL(synchronize_stream, cuStreamSynchronize, void*)                                                             \
   CALL(query_stream, cuStreamQuery, void*)                                                                         \

@@ -64,6 +64,30 @@ int Gpu::attribute(int device, int which) {
   return value;
 }
 
+std::size_t Gpu::limit(int device, detail::Limit which) {
+  const auto scope = contexts_.enter(device);
+  std::size_t bytes = 0;
+  driver_.check(driver_.get_limit(&bytes, static_cast<int>(which)), "limit");
+  return bytes;
+}
+
+void Gpu::set_limit(int device, detail::Limit which, std::size_t bytes) {
+  const auto scope = contexts_.enter(device);
+  driver_.check(driver_.set_limit(static_cast<int>(which), bytes), "new limit");
+}
+
+bool Gpu::can_access_peer(int device, int peer) {
+  int can = 0;
+  driver_.check(driver_.can_access_peer(&can, contexts_.handle(device), contexts_.handle(peer)), "peer query");
+  return can != 0;
+}
+
+void Gpu::set_peer_access(int device, int peer, bool on) {
+  Context other = contexts_.of(peer);
+  const auto scope = contexts_.enter(device);
+  driver_.check(on ? driver_.enable_peer(other, 0) : driver_.disable_peer(other), "peer access");
+}
+
 Handle Gpu::context_handle(int device) { return contexts_.of(device); }
 
 void Gpu::synchronize_device(int device) {

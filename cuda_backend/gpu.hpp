@@ -4,6 +4,8 @@
 #include <sys/types.h>
 
 #include <atomic>
+#include <list>
+#include <mutex>
 #include <vector>
 
 #include "api/backend/backend.hpp"
@@ -34,6 +36,10 @@ class Gpu final : public detail::Backend {
   Handle context_handle(int device) override;
   void synchronize_device(int device) override;
   void reset_device(int device) override;
+  std::size_t limit(int device, detail::Limit which) override;
+  void set_limit(int device, detail::Limit which, std::size_t bytes) override;
+  bool can_access_peer(int device, int peer) override;
+  void set_peer_access(int device, int peer, bool on) override;
 
   void* allocate(int device, std::size_t bytes, MemoryKind kind) override;
   void free(int device, void* memory, MemoryKind kind) override;
@@ -51,7 +57,8 @@ class Gpu final : public detail::Backend {
   void copy(const detail::Copy& copy, StreamId stream, Completion completion) override;
   void fill(const detail::Fill& fill, StreamId stream, Completion completion) override;
 
-  Handle create_stream(int device, StreamKind kind) override;
+  Handle create_stream(int device, StreamKind kind, int priority) override;
+  int greatest_priority(int device) override;
   void destroy_stream(StreamId stream) override;
   void synchronize_stream(StreamId stream) override;
   bool query_stream(StreamId stream) override;
@@ -72,7 +79,17 @@ class Gpu final : public detail::Backend {
   Handle adopt_kernel(int device, detail::KernelRef kernel) override;
   detail::KernelAttributes kernel_attributes(int device, Handle kernel) override;
   void set_max_dynamic_shared(int device, Handle kernel, int bytes) override;
+  int resident_blocks(int device, Handle kernel, int threads, std::size_t shared_bytes) override;
   void launch(Handle kernel, const detail::LaunchShape& shape, StreamId stream, void** arguments) override;
+
+  void begin_graph(StreamId stream, detail::CaptureMode mode) override;
+  Handle end_graph(StreamId stream) override;
+  detail::CaptureStatus capture_status(StreamId stream) override;
+  std::size_t node_count(int device, Handle graph) override;
+  void destroy_graph(int device, Handle graph) override;
+  Handle instantiate(int device, Handle graph) override;
+  void destroy_instance(int device, Handle instance) override;
+  void launch_instance(Handle instance, StreamId stream) override;
 
  private:
   /// False at exit, when the driver may be gone, and in a forked child, which cannot use it.
@@ -88,6 +105,8 @@ class Gpu final : public detail::Backend {
   void allocate_with(int device, std::size_t bytes, MemoryKind kind, const std::function<Result()>& attempt);
 
   // These need a current context.
+  [[nodiscard]] bool is_capturing(StreamId stream) const;
+  void add_host_node(StreamId stream, std::function<void(ErrorCode)> callback);
   detail::PointerInfo classify(const void* pointer) const;
   Result copy_rows(const detail::Copy& copy, MemoryKind target, MemoryKind source, Handle stream) const;
 
@@ -98,6 +117,9 @@ class Gpu final : public detail::Backend {
   std::vector<DeviceProperties> properties_;
   const pid_t process_;
   std::atomic<bool> exiting_ = false;
+  std::atomic<bool> has_captured_ = false;
+  std::mutex host_nodes_mutex_;
+  std::list<std::function<void(ErrorCode)>> host_nodes_;  ///< Any instance of a graph may run them, at any time.
 };
 
 }  // namespace simcu::cuda

@@ -64,7 +64,7 @@ void Gpu::copy(const detail::Copy& copy, StreamId stream, Completion completion)
   }
   // A blocking pageable upload must wait for the stream's earlier work, which the driver's async copy does not.
   const bool blocking_upload = completion == Completion::Blocking && source == MemoryKind::Pageable;
-  if (blocking_upload || detail::returns_complete(target, source, completion)) {
+  if ((blocking_upload || detail::returns_complete(target, source, completion)) && !is_capturing(stream)) {
     finished(driver_.synchronize_stream(stream.handle), "copy");
   }
 }

@@ -92,12 +92,22 @@ void Gpu::set_max_dynamic_shared(int device, Handle kernel, int bytes) {
   driver_.check(driver_.set_function_attribute(kernel, kMaxDynamicShared, bytes), "allow_dynamic_shared");
 }
 
+int Gpu::resident_blocks(int device, Handle kernel, int threads, std::size_t shared_bytes) {
+  const auto scope = contexts_.enter(device);
+  int blocks = 0;
+  driver_.check(driver_.resident_blocks(&blocks, kernel, threads, shared_bytes), "occupancy");
+  return blocks;
+}
+
 void Gpu::launch(Handle kernel, const detail::LaunchShape& shape, StreamId stream, void** arguments) {
   const auto scope = contexts_.enter(stream.device);
   auto narrow = [](auto within_limits) { return static_cast<unsigned>(within_limits); };
-  const Result result = driver_.launch(kernel, narrow(shape.grid.x), narrow(shape.grid.y), narrow(shape.grid.z),
-                                       narrow(shape.block.x), narrow(shape.block.y), narrow(shape.block.z),
-                                       narrow(shape.shared_bytes), stream.handle, arguments, nullptr);
+  auto through = [&](auto call, auto... extra) {
+    return call(kernel, narrow(shape.grid.x), narrow(shape.grid.y), narrow(shape.grid.z), narrow(shape.block.x),
+                narrow(shape.block.y), narrow(shape.block.z), narrow(shape.shared_bytes), stream.handle, arguments,
+                extra...);
+  };
+  const Result result = shape.cooperative ? through(driver_.launch_cooperative) : through(driver_.launch, nullptr);
   if (result == kInvalidValue || result == kInvalidHandle) {
     throw InvalidLaunch(static_cast<ErrorCode>(result),
                         concat("launch: ", driver_.describe(result),

@@ -3,11 +3,20 @@
 
 namespace simcu::cuda {
 
-Handle Gpu::create_stream(int device, StreamKind kind) {
+Handle Gpu::create_stream(int device, StreamKind kind, int priority) {
   const auto scope = contexts_.enter(device);
   Handle stream = nullptr;
-  driver_.check(driver_.create_stream(&stream, kind == StreamKind::NonBlocking ? kStreamNonBlocking : 0), "new stream");
+  driver_.check(driver_.create_stream(&stream, kind == StreamKind::NonBlocking ? kStreamNonBlocking : 0, priority),
+                "new stream");
   return stream;
+}
+
+int Gpu::greatest_priority(int device) {
+  const auto scope = contexts_.enter(device);
+  int least = 0;
+  int greatest = 0;
+  driver_.check(driver_.priority_range(&least, &greatest), "stream priorities");
+  return greatest;
 }
 
 void Gpu::destroy_stream(StreamId stream) {
@@ -36,6 +45,7 @@ void Gpu::wait_event(StreamId stream, Handle event) {
 
 void Gpu::add_callback(StreamId stream, std::function<void(ErrorCode)> callback) {
   const auto scope = contexts_.enter(stream.device);
+  if (is_capturing(stream)) return add_host_node(stream, std::move(callback));
   callbacks_.add(stream.handle, std::move(callback));
 }
 

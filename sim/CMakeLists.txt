@@ -24,6 +24,7 @@ add_library(simcu_sim OBJECT
   checks/synchronization.cpp
   checks/uninitialized.cpp
   engine/activity.cpp
+  engine/barriers.cpp
   engine/block.cpp
   engine/device_output.cpp
   engine/entry_points.cpp
@@ -34,6 +35,7 @@ add_library(simcu_sim OBJECT
   engine/warp.cpp
   engine/worker_pool.cpp
   memory/arena.cpp
+  memory/device_heap.cpp
   memory/export_record.cpp
   memory/heap.cpp
   memory/imports.cpp
@@ -52,15 +54,18 @@ add_library(simcu_sim OBJECT
   settings.cpp
   simulator.cpp
   simulator_copies.cpp
+  simulator_graphs.cpp
   simulator_ipc.cpp
   simulator_kernels.cpp
   simulator_memory.cpp
   simulator_streams.cpp
+  streams/captures.cpp
   streams/execution.cpp
   streams/history.cpp
   streams/order.cpp
   streams/work.cpp)
 simcu_own_target(simcu_sim)
+simcu_batch(simcu_sim 10)
 target_compile_options(simcu_sim PRIVATE -fno-semantic-interposition)
 # GCC keeps backtrace.h among its own headers, where Clang does not look.
 set_source_files_properties(reports/call_site.cpp PROPERTIES COMPILE_OPTIONS "-idirafter${backtrace_folder}/include")

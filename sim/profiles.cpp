@@ -1,10 +1,12 @@
 #include "sim/profiles.hpp"
 
+#include <algorithm>
 #include <climits>
 #include <simcu/error.hpp>
 #include <vector>
 
 #include "api/backend/text.hpp"
+#include "sim/platform/system.hpp"
 
 namespace simcu::sim {
 
@@ -46,6 +48,7 @@ int Profile::attribute(Attribute which) const {
     case Attribute::RegistersPerMultiprocessor:
       return 64 * kKiB;
     case Attribute::WarpSize:
+    case Attribute::TexturePitchAlignment:
       return 32;
     case Attribute::ClockRate:  // In kHz: clock() counts nanoseconds.
     case Attribute::MemoryClockRate:
@@ -57,6 +60,7 @@ int Profile::attribute(Attribute which) const {
     case Attribute::Multiprocessors:
       return kMultiprocessors;
     case Attribute::AsyncEngines:
+    case Attribute::SingleToDoubleRatio:
       return 2;
     case Attribute::Overlap:
     case Attribute::CanMapHostMemory:
@@ -65,6 +69,13 @@ int Profile::attribute(Attribute which) const {
     case Attribute::ManagedMemory:
     case Attribute::ConcurrentManagedAccess:
     case Attribute::MemoryPools:
+    case Attribute::StreamPriorities:
+    case Attribute::GlobalL1Cache:
+    case Attribute::LocalL1Cache:
+    case Attribute::ComputePreemption:
+    case Attribute::HostPointerForRegistered:
+    case Attribute::CooperativeLaunch:
+    case Attribute::HostRegister:
       return 1;
     case Attribute::KernelTimeout:
     case Attribute::Integrated:
@@ -74,7 +85,20 @@ int Profile::attribute(Attribute which) const {
     case Attribute::PciDevice:
     case Attribute::PciDomain:
     case Attribute::PageableMemoryAccess:
+    case Attribute::TccDriver:
+    case Attribute::MultiGpuBoard:
+    case Attribute::MultiGpuBoardGroup:
+    case Attribute::HostNativeAtomics:
+    case Attribute::HostPageTables:
+    case Attribute::DirectManagedAccess:
+    case Attribute::PersistingL2CacheSize:
+    case Attribute::AccessPolicyWindowSize:
+    case Attribute::ClusterLaunch:
       return 0;
+    case Attribute::TextureAlignment:
+      return 512;
+    case Attribute::ReservedSharedPerBlock:
+      return architecture >= 80 ? kKiB : 0;
     case Attribute::Major:
       return architecture / 10;
     case Attribute::Minor:
@@ -89,6 +113,15 @@ int Profile::attribute(Attribute which) const {
       return blocks_per_multiprocessor;
   }
   throw NotSupported(concat("the simulator does not model device attribute ", static_cast<int>(which)));
+}
+
+int Profile::resident_blocks(std::size_t threads, std::size_t shared_bytes) const {
+  const auto by_threads = static_cast<std::size_t>(threads_per_multiprocessor) / round_up<std::size_t>(threads, 32);
+  const std::size_t each =
+      round_up<std::size_t>(shared_bytes + static_cast<std::size_t>(attribute(Attribute::ReservedSharedPerBlock)),
+                            architecture >= 80 ? 128 : 256);
+  const auto by_shared = static_cast<std::size_t>(shared_per_multiprocessor) / std::max<std::size_t>(each, 1);
+  return std::min(blocks_per_multiprocessor, static_cast<int>(std::min(by_threads, by_shared)));
 }
 
 DeviceProperties Profile::properties() const {

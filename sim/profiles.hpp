@@ -17,6 +17,8 @@ struct Profile {
   /// Throws NotSupported for one that the simulator does not model.
   [[nodiscard]] int attribute(detail::Attribute which) const;
   [[nodiscard]] DeviceProperties properties() const;
+  /// How many such blocks one multiprocessor holds at once.
+  [[nodiscard]] int resident_blocks(std::size_t threads, std::size_t shared_bytes) const;
 };
 
 /// For a name such as "sm_80". Throws ConfigurationError.

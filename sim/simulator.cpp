@@ -49,7 +49,8 @@ Simulator::Simulator(Settings settings)
       scheduler_(settings_, history_, [this] { after_wait(); }),
       checks_(findings_, heap_, history_),
       workers_(settings_.workers) {
-  for (const Profile& profile : settings_.devices) devices_.push_back(std::make_unique<Device>(profile));
+  for (const Profile& profile : settings_.devices)
+    devices_.push_back(std::make_unique<Device>(profile, heap_, static_cast<int>(devices_.size())));
   if (settings_.checking) guard_.emplace(checks_, scheduler_);
 }
 
@@ -104,7 +105,41 @@ int Simulator::attribute(int device, int which) {
 
 Handle Simulator::context_handle(int device) { return &device_at(device); }
 
-void Simulator::synchronize_device(int device) { wait(scheduler_.goal_of_device(device), device); }
+void Simulator::synchronize_device(int device) {
+  if (captures_.ever_begun()) captures_.refuse_on(device, "a wait for the device", true);
+  wait(scheduler_.goal_of_device(device), device);
+}
+
+std::size_t Simulator::limit(int device, detail::Limit which) {
+  const Device& state = device_at(device);
+  if (which == detail::Limit::Heap) return state.heap.capacity();
+  return which == detail::Limit::Stack ? state.stack_limit : state.printf_limit;
+}
+
+void Simulator::set_limit(int device, detail::Limit which, std::size_t bytes) {
+  constexpr std::size_t kLargestStack = std::size_t{512} << 10;
+  // Pending kernels were launched under the old limit.
+  scheduler_.run_unless_stalled(scheduler_.goal_of_device(device));
+  Device& state = device_at(device);
+  if (which == detail::Limit::Heap) return state.heap.set_capacity(bytes);
+  if (which == detail::Limit::Stack && bytes > kLargestStack)
+    throw ValueError(detail::concat("a stack of ", bytes, " bytes is over the limit of ", kLargestStack));
+  (which == detail::Limit::Stack ? state.stack_limit : state.printf_limit) = bytes;
+}
+
+bool Simulator::can_access_peer(int device, int peer) { return device != peer; }
+
+void Simulator::set_peer_access(int device, int peer, bool on) {
+  if (device == peer) throw ValueError(ErrorCode::InvalidDevice, "a device is not its own peer");
+  std::atomic<std::uint32_t>& peers = device_at(device).peers;
+  const std::uint32_t bit = 1U << peer;
+  if (on && peers.fetch_or(bit) & bit) throw Error(ErrorCode::PeerAccessAlreadyOn, "peer access is already on");
+  if (!on && !(peers.fetch_and(~bit) & bit)) throw Error(ErrorCode::PeerAccessNotOn, "peer access is not on");
+}
+
+void Simulator::annotate(const std::string& name, Trace::Time start) {
+  if (trace_) trace_.add_host_range(name, start, std::chrono::steady_clock::now());
+}
 
 void Simulator::reset_device(int device) {
   scheduler_.wait(scheduler_.goal_of_device(device));
@@ -121,6 +156,8 @@ void Simulator::reset_device(int device) {
   for (auto at = modules_.begin(); at != modules_.end();)
     at = at->second->device == device ? modules_.erase(at) : std::next(at);
   device_at(device).fault = ErrorCode::Success;
+  device_at(device).peers = 0;
+  device_at(device).heap.reset();
 }
 
 void Simulator::report_refusal(FindingKind kind, const std::string& summary) {

@@ -8,8 +8,10 @@
 #include "sim/checks/host_access.hpp"
 #include "sim/engine/device_output.hpp"
 #include "sim/engine/worker_pool.hpp"
+#include "sim/memory/device_heap.hpp"
 #include "sim/memory/imports.hpp"
 #include "sim/reports/trace.hpp"
+#include "sim/streams/captures.hpp"
 
 namespace simcu::sim {
 
@@ -36,6 +38,10 @@ class Simulator final : public detail::Backend, private detail::Checker {
   Handle context_handle(int device) override;
   void synchronize_device(int device) override;
   void reset_device(int device) override;
+  std::size_t limit(int device, detail::Limit which) override;
+  void set_limit(int device, detail::Limit which, std::size_t bytes) override;
+  bool can_access_peer(int device, int peer) override;
+  void set_peer_access(int device, int peer, bool on) override;
 
   void* allocate(int device, std::size_t bytes, MemoryKind kind) override;
   void free(int device, void* memory, MemoryKind kind) override;
@@ -53,7 +59,8 @@ class Simulator final : public detail::Backend, private detail::Checker {
   void copy(const detail::Copy& copy, StreamId stream, Completion completion) override;
   void fill(const detail::Fill& fill, StreamId stream, Completion completion) override;
 
-  Handle create_stream(int device, StreamKind kind) override;
+  Handle create_stream(int device, StreamKind kind, int priority) override;
+  int greatest_priority(int device) override;
   void destroy_stream(StreamId stream) override;
   void synchronize_stream(StreamId stream) override;
   bool query_stream(StreamId stream) override;
@@ -74,15 +81,30 @@ class Simulator final : public detail::Backend, private detail::Checker {
   Handle adopt_kernel(int device, detail::KernelRef kernel) override;
   detail::KernelAttributes kernel_attributes(int device, Handle kernel) override;
   void set_max_dynamic_shared(int device, Handle kernel, int bytes) override;
+  int resident_blocks(int device, Handle kernel, int threads, std::size_t shared_bytes) override;
   void launch(Handle kernel, const detail::LaunchShape& shape, StreamId stream, void** arguments) override;
+
+  void begin_graph(StreamId stream, detail::CaptureMode mode) override;
+  Handle end_graph(StreamId stream) override;
+  detail::CaptureStatus capture_status(StreamId stream) override;
+  std::size_t node_count(int device, Handle graph) override;
+  void destroy_graph(int device, Handle graph) override;
+  Handle instantiate(int device, Handle graph) override;
+  void destroy_instance(int device, Handle instance) override;
+  void launch_instance(Handle instance, StreamId stream) override;
 
  private:
   struct Device {
-    explicit Device(const Profile& model) : profile(model), properties(model.properties()) {}
+    Device(const Profile& model, Heap& memory, int number)
+        : profile(model), properties(model.properties()), heap(memory, number) {}
     Profile profile;
     DeviceProperties properties;
     std::atomic<ErrorCode> fault = ErrorCode::Success;
     std::string fault_message;
+    DeviceHeap heap;
+    std::atomic<std::size_t> stack_limit = 1024;
+    std::atomic<std::size_t> printf_limit = std::size_t{1} << 20;
+    std::atomic<std::uint32_t> peers = 0;  ///< A bit for each device whose memory its kernels may use.
   };
   struct Queue {
     StreamNumber number;
@@ -99,10 +121,16 @@ class Simulator final : public detail::Backend, private detail::Checker {
     std::shared_ptr<Marker> record;
   };
 
+  struct Instance {
+    std::shared_ptr<const Graph> graph;
+    std::shared_ptr<Marker> latest_end;
+  };
+
   void report_refusal(FindingKind kind, const std::string& summary) override;
   int begin_capture() override;
   std::vector<Finding> captured(int capture) override;
   void end_capture(int capture) override;
+  void annotate(const std::string& name, Trace::Time start) override;
 
   [[nodiscard]] Device& device_at(int device) const { return *devices_.at(static_cast<std::size_t>(device)); }
   [[nodiscard]] CallSite call_site() const { return settings_.checking ? current_call_site() : nullptr; }
@@ -110,6 +138,23 @@ class Simulator final : public detail::Backend, private detail::Checker {
   void require_usable(int device) const;
   Queue queue_of(StreamId stream);
   Event event_of(Handle event) const;
+  /// The caller holds the lock.
+  Handle new_handle();
+  [[nodiscard]] Captures::Stream for_capture(Queue queue) const;
+  void refuse_in_capture(Queue queue, const char* what);
+  /// Gives `issue` to the stream's capture, if it has one. Each launch of the graph then calls it with a queue.
+  template <class Issue>
+  bool capture(Queue queue, const Issue& issue) {
+    return captures_.ever_begun() &&
+           captures_.add(for_capture(queue), [issue, queue](StreamNumber lane) { issue({lane, queue.device}); });
+  }
+  /// With no completion, the copy is part of a graph: it is only queued, even from pageable memory.
+  void issue_copy(const detail::Copy& copy, Queue queue, std::optional<Completion> completion, CallSite site);
+  void issue_fill(const detail::Fill& fill, Queue queue, Completion completion, CallSite site);
+  void issue_launch(const std::shared_ptr<CheckedLaunch>& launch, Queue queue);
+  void issue_callback(std::function<void(ErrorCode)> callback, Queue queue);
+  std::shared_ptr<Marker> issue_record(Queue queue);
+  void issue_wait(Queue queue, const std::shared_ptr<Marker>& record);
   /// `run` is skipped after a fault. `detail` goes into the trace.
   void submit(Queue queue, const std::shared_ptr<Work>& work, std::function<void()> run,
               std::function<std::string()> detail, const Work* awaited = nullptr);
@@ -148,7 +193,10 @@ class Simulator final : public detail::Backend, private detail::Checker {
 
   mutable std::mutex mutex_;
   std::map<Handle, Event> events_;
-  std::uintptr_t last_event_ = 0;
+  std::uintptr_t last_handle_ = 0;
+  Captures captures_;
+  std::map<Handle, std::shared_ptr<const Graph>> graphs_;
+  std::map<Handle, Instance> instances_;
   std::map<Handle, std::shared_ptr<Module>> modules_;
 };
 

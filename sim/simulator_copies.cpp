@@ -79,6 +79,8 @@ Footprint Simulator::footprint_of(const char* role, const void* start, std::size
     return side;
   }
   const Region& region = *side.region;
+  if (region.source == Source::Kernel)
+    throw ValueError(concat("the ", role, " is ", region.describe(), ", which only kernels can use"));
   if (!region.is_live()) {
     const CallSite site = call_site();
     findings_.report({FindingKind::UseAfterFree, site}, [&] {
@@ -99,6 +101,13 @@ Footprint Simulator::footprint_of(const char* role, const void* start, std::size
 
 void Simulator::copy(const detail::Copy& copy, StreamId stream, Completion completion) {
   const Queue queue = queue_of(stream);
+  const CallSite site = call_site();
+  if (completion == Completion::Blocking) refuse_in_capture(queue, "a blocking copy");
+  if (!capture(queue, [this, copy, site](Queue lane) { issue_copy(copy, lane, std::nullopt, site); }))
+    issue_copy(copy, queue, completion, site);
+}
+
+void Simulator::issue_copy(const detail::Copy& copy, Queue queue, std::optional<Completion> completion, CallSite site) {
   require_usable(queue.device);
   const Footprint target = footprint_of("target", copy.target, copy.width, copy.rows, copy.target_pitch, true);
   Footprint source = footprint_of("source", copy.source, copy.width, copy.rows, copy.source_pitch, false);
@@ -106,12 +115,12 @@ void Simulator::copy(const detail::Copy& copy, StreamId stream, Completion compl
     throw ValueError(concat("the source and the target overlap, at offsets ", source.start - source.region->base,
                             " and ", target.start - target.region->base, " of ", target.region->describe()));
   }
-  auto work = std::make_shared<Work>(Work::Kind::Copy, call_site());
+  auto work = std::make_shared<Work>(Work::Kind::Copy, site);
   if (target.region) work->footprints.push_back(target);
   if (source.region) work->footprints.push_back(source);
 
-  const bool complete = detail::returns_complete(kind_of(target), kind_of(source), completion);
-  const bool pageable_upload = !complete && !source.region;
+  const bool complete = completion && detail::returns_complete(kind_of(target), kind_of(source), *completion);
+  const bool pageable_upload = completion && !complete && !source.region;
   if (pageable_upload && completion == Completion::Blocking)
     wait(scheduler_.goal_of_stream(queue.number), queue.device);
   const auto staged = pageable_upload && copy.rows * copy.width <= kLargestStaged ? stage(source) : nullptr;
@@ -131,11 +140,17 @@ void Simulator::copy(const detail::Copy& copy, StreamId stream, Completion compl
 
 void Simulator::fill(const detail::Fill& fill, StreamId stream, Completion completion) {
   const Queue queue = queue_of(stream);
+  const CallSite site = call_site();
+  if (!capture(queue, [this, fill, site](Queue lane) { issue_fill(fill, lane, Completion::Async, site); }))
+    issue_fill(fill, queue, completion, site);
+}
+
+void Simulator::issue_fill(const detail::Fill& fill, Queue queue, Completion completion, CallSite site) {
   require_usable(queue.device);
   const Footprint target = footprint_of("target", fill.target, fill.width, fill.rows, fill.pitch, true);
   if (!target.region)
     throw ValueError(concat("the target, ", fill.target, ", is not device, managed or pinned memory"));
-  auto work = std::make_shared<Work>(Work::Kind::Fill, call_site());
+  auto work = std::make_shared<Work>(Work::Kind::Fill, site);
   work->footprints.push_back(target);
   auto run = [target, value = fill.value] {
     for (std::size_t row = 0; row < target.rows; ++row) {

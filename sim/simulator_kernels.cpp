@@ -21,7 +21,7 @@ std::string cause_of(ErrorCode fault, const Findings& findings) {
     case ErrorCode::Assert:
       return "an assertion failed";
     case ErrorCode::LaunchFailure:
-      return "it called __trap";
+      return "it trapped";
     case ErrorCode::OutOfMemory:
       return "the host ran out of memory";
     case ErrorCode::NotSupported:
@@ -96,6 +96,14 @@ void Simulator::set_max_dynamic_shared(int /*device*/, Handle kernel, int bytes)
   static_cast<Kernel*>(kernel)->max_dynamic_shared = bytes;
 }
 
+int Simulator::resident_blocks(int device, Handle kernel, int threads, std::size_t shared_bytes) {
+  const detail::KernelAttributes known = kernel_attributes(device, kernel);
+  if (threads > known.max_threads_per_block || shared_bytes > static_cast<std::size_t>(known.max_dynamic_shared))
+    return 0;
+  return device_at(device).profile.resident_blocks(static_cast<std::size_t>(threads),
+                                                   shared_bytes + static_cast<std::size_t>(known.static_shared));
+}
+
 void Simulator::launch(Handle kernel_handle, const detail::LaunchShape& shape, StreamId stream, void** arguments) {
   Kernel& kernel = *static_cast<Kernel*>(kernel_handle);
   const Queue queue = queue_of(stream);
@@ -104,11 +112,19 @@ void Simulator::launch(Handle kernel_handle, const detail::LaunchShape& shape, S
                         concat("launch of ", kernel.name, ": the stream is on device ", queue.device,
                                ", but the current device is ", kernel.module.device));
   }
-  expire_imports();
   auto work = std::make_shared<CheckedLaunch>(kernel, shape, arguments, call_site());
+  if (!capture(queue, [this, work](Queue lane) {
+        issue_launch(std::make_shared<CheckedLaunch>(*work, Launch::Again{}), lane);
+      }))
+    issue_launch(work, queue);
+}
+
+void Simulator::issue_launch(const std::shared_ptr<CheckedLaunch>& launch, Queue queue) {
+  expire_imports();
+  launch->peers = device_at(queue.device).peers;
   submit(
-      queue, work, [this, &launch = *work] { run_kernel(launch); },
-      [&launch = *work] { return concat("grid ", to_string(launch.grid), ", block ", to_string(launch.block)); });
+      queue, launch, [this, &issued = *launch] { run_kernel(issued); },
+      [&issued = *launch] { return concat("grid ", to_string(issued.grid), ", block ", to_string(issued.block)); });
 }
 
 void Simulator::run_kernel(CheckedLaunch& launch) {
@@ -118,13 +134,14 @@ void Simulator::run_kernel(CheckedLaunch& launch) {
     std::optional<LaunchChecks> checks;
     if (settings_.checking) checks.emplace(checks_, launch);
     Grid grid(launch, device.profile, settings_.seed, checks ? &*checks : nullptr,
-              {findings_, scheduler_, heap_, output_, cancelled_});
+              {findings_, scheduler_, heap_, device.heap, output_, cancelled_});
     const Activity activity(grid);
     workers_.run(grid);
     fault = grid.fault();
   } catch (const Error& error) {
     fault = error.code();
   }
+  device.heap.retire_freed();
   if (fault == ErrorCode::Success) return;
   const std::lock_guard lock(mutex_);
   device.fault_message = concat(launch.describe(), " was stopped: ", cause_of(fault, findings_));

@@ -48,6 +48,7 @@ std::shared_ptr<Region> Simulator::allocate_region(int device, std::size_t bytes
 }
 
 void* Simulator::allocate(int device, std::size_t bytes, MemoryKind kind) {
+  if (captures_.ever_begun()) captures_.refuse_on(device, "an allocation", false);
   return reinterpret_cast<void*>(allocate_region(device, bytes, kind, Source::Allocated)->base);
 }
 
@@ -80,6 +81,7 @@ std::shared_ptr<Region> Simulator::region_to_free(void* memory, MemoryKind kind,
 }
 
 void Simulator::free(int device, void* memory, MemoryKind kind) {
+  if (captures_.ever_begun()) captures_.refuse_on(device, "a free", false);
   require_usable(device);
   const CallSite site = call_site();
   const std::shared_ptr<Region> region = region_to_free(memory, kind, site);

@@ -19,6 +19,8 @@ StreamNumber number_of(Handle handle) { return reinterpret_cast<std::uintptr_t>(
 
 }  // namespace
 
+Handle Simulator::new_handle() { return handle_of(++last_handle_); }
+
 Simulator::Queue Simulator::queue_of(StreamId stream) {
   const auto value = reinterpret_cast<std::uintptr_t>(stream.handle);
   if (value <= detail::kLegacyStream) return {Scheduler::default_stream(stream.device), stream.device};
@@ -49,7 +51,10 @@ void Simulator::submit(Queue queue, const std::shared_ptr<Work>& work, std::func
                      [&] { return (guard_ && guard_->watch(work)) || shares_memory_; });
 }
 
-Handle Simulator::create_stream(int device, StreamKind kind) {
+// A priority is a hint, which promises no order.
+int Simulator::greatest_priority(int /*device*/) { return -5; }
+
+Handle Simulator::create_stream(int device, StreamKind kind, int /*priority*/) {
   require_usable(device);
   return handle_of(scheduler_.create_stream(device, kind));
 }
@@ -63,11 +68,13 @@ void Simulator::destroy_stream(StreamId stream) {
 
 void Simulator::synchronize_stream(StreamId stream) {
   const Queue queue = queue_of(stream);
+  refuse_in_capture(queue, "a wait");
   wait(scheduler_.goal_of_stream(queue.number), queue.device);
 }
 
 bool Simulator::query_stream(StreamId stream) {
   const Queue queue = queue_of(stream);
+  refuse_in_capture(queue, "a query");
   const bool done = scheduler_.query(scheduler_.goal_of_stream(queue.number));
   require_usable(queue.device);
   return done;
@@ -75,6 +82,11 @@ bool Simulator::query_stream(StreamId stream) {
 
 void Simulator::add_callback(StreamId stream, std::function<void(ErrorCode)> callback) {
   const Queue queue = queue_of(stream);
+  if (!capture(queue, [this, callback](Queue lane) { issue_callback(callback, lane); }))
+    issue_callback(std::move(callback), queue);
+}
+
+void Simulator::issue_callback(std::function<void(ErrorCode)> callback, Queue queue) {
   require_usable(queue.device);
   auto work = std::make_shared<Work>(Work::Kind::Callback, nullptr);
   if (guard_) guard_->expect_host_function();
@@ -99,7 +111,7 @@ Simulator::Event Simulator::event_of(Handle event) const {
 Handle Simulator::create_event(int device, bool timing) {
   require_usable(device);
   const std::lock_guard lock(mutex_);
-  return events_.emplace(handle_of(++last_event_), Event{device, timing, nullptr}).first->first;
+  return events_.emplace(new_handle(), Event{device, timing, nullptr}).first->first;
 }
 
 void Simulator::destroy_event(int /*device*/, Handle event) {
@@ -114,16 +126,26 @@ void Simulator::record_event(Handle event, StreamId stream) {
     throw ValueError(ErrorCode::InvalidHandle,
                      concat("record: the event is on device ", device, ", the stream on device ", queue.device));
   }
-  auto record = std::make_shared<Marker>(Work::Kind::Record);
-  submit(queue, record, [&marker = *record] { marker.time = steady_clock::now(); }, nullptr);
+  if (captures_.ever_begun() && captures_.record(for_capture(queue), event)) return;
+  const std::shared_ptr<Marker> record = issue_record(queue);
   const std::lock_guard lock(mutex_);
   if (const auto found = events_.find(event); found != events_.end()) found->second.record = record;
+}
+
+std::shared_ptr<Simulator::Marker> Simulator::issue_record(Queue queue) {
+  auto record = std::make_shared<Marker>(Work::Kind::Record);
+  submit(queue, record, [&marker = *record] { marker.time = steady_clock::now(); }, nullptr);
+  return record;
 }
 
 void Simulator::wait_event(StreamId stream, Handle event) {
   const Queue queue = queue_of(stream);
   const std::shared_ptr<Marker> record = event_of(event).record;
-  if (!record) return require_usable(queue.device);
+  if (captures_.ever_begun() && captures_.wait(for_capture(queue), event, record != nullptr)) return;
+  record ? issue_wait(queue, record) : require_usable(queue.device);
+}
+
+void Simulator::issue_wait(Queue queue, const std::shared_ptr<Marker>& record) {
   auto wait = std::make_shared<Work>(Work::Kind::Wait, nullptr);
   auto draw_arrow = [this, record, &issued = *wait] {
     if (trace_) trace_.add_arrow(*record, record->time, issued, steady_clock::now());
@@ -133,11 +155,13 @@ void Simulator::wait_event(StreamId stream, Handle event) {
 
 void Simulator::synchronize_event(int /*device*/, Handle event_handle) {
   const Event event = event_of(event_handle);
+  if (captures_.ever_begun()) captures_.refuse_for_event(event_handle, "a wait");
   wait(event.record ? Scheduler::goal_of(*event.record) : Clock(), event.device);
 }
 
 bool Simulator::query_event(int /*device*/, Handle event_handle) {
   const Event event = event_of(event_handle);
+  if (captures_.ever_begun()) captures_.refuse_for_event(event_handle, "a query");
   const bool done = !event.record || scheduler_.query(Scheduler::goal_of(*event.record));
   require_usable(event.device);
   return done;
@@ -145,6 +169,7 @@ bool Simulator::query_event(int /*device*/, Handle event_handle) {
 
 float Simulator::elapsed_milliseconds(int /*device*/, Handle start, Handle stop) {
   const Event events[] = {event_of(start), event_of(stop)};
+  for (Handle event : {start, stop}) captures_.refuse_for_event(event, "timing");
   require_usable(events[0].device);
   if (events[0].device != events[1].device)
     throw ValueError(ErrorCode::InvalidHandle, "elapsed time: the events are on two devices");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -75,7 +76,13 @@ struct LaunchShape {
   Dim3 grid;
   Dim3 block;
   std::size_t shared_bytes = 0;
+  bool cooperative = false;  ///< All blocks are resident at once, and may wait for each other.
 };
+
+/// These three are numbered as CUDA numbers them.
+enum class Limit : int { Stack, PrintfBuffer, Heap };
+enum class CaptureMode : int { Global, ThreadLocal, Relaxed };
+enum class CaptureStatus : int { None, Active, Spoiled };
 
 struct Variable {
   void* address = nullptr;
@@ -91,6 +98,8 @@ class Checker {
   virtual int begin_capture() = 0;
   virtual std::vector<Finding> captured(int capture) = 0;
   virtual void end_capture(int capture) = 0;
+  /// A stretch of the calling thread's time, for the trace.
+  virtual void annotate(const std::string& name, std::chrono::steady_clock::time_point start) = 0;
 };
 
 class Backend {
@@ -111,6 +120,11 @@ class Backend {
   virtual void synchronize_device(int device) = 0;
   /// Destroys the device's memory, streams, events and modules, and clears a kernel fault.
   virtual void reset_device(int device) = 0;
+  virtual std::size_t limit(int device, Limit which) = 0;
+  virtual void set_limit(int device, Limit which, std::size_t bytes) = 0;
+  virtual bool can_access_peer(int device, int peer) = 0;
+  /// Whether kernels on `device` may use `peer`'s memory.
+  virtual void set_peer_access(int device, int peer, bool on) = 0;
 
   /// `bytes` is not 0. Kernels can use pinned memory at its host address.
   virtual void* allocate(int device, std::size_t bytes, MemoryKind kind) = 0;
@@ -135,7 +149,9 @@ class Backend {
   virtual void copy(const Copy& copy, StreamId stream, Completion completion) = 0;
   virtual void fill(const Fill& fill, StreamId stream, Completion completion) = 0;
 
-  virtual Handle create_stream(int device, StreamKind kind) = 0;
+  virtual Handle create_stream(int device, StreamKind kind, int priority) = 0;
+  /// The most urgent priority. The least urgent is 0.
+  virtual int greatest_priority(int device) = 0;
   virtual void destroy_stream(StreamId stream) = 0;
   virtual void synchronize_stream(StreamId stream) = 0;
   virtual bool query_stream(StreamId stream) = 0;
@@ -160,8 +176,21 @@ class Backend {
   virtual Handle adopt_kernel(int device, KernelRef kernel) = 0;
   virtual KernelAttributes kernel_attributes(int device, Handle kernel) = 0;
   virtual void set_max_dynamic_shared(int device, Handle kernel, int bytes) = 0;
+  /// How many such blocks one multiprocessor holds at once.
+  virtual int resident_blocks(int device, Handle kernel, int threads, std::size_t shared_bytes) = 0;
   /// `shape` is within the device's and the kernel's limits. Arguments are copied before it returns.
   virtual void launch(Handle kernel, const LaunchShape& shape, StreamId stream, void** arguments) = 0;
+
+  /// Between these two, work in the stream is recorded and not run.
+  virtual void begin_graph(StreamId stream, CaptureMode mode) = 0;
+  virtual Handle end_graph(StreamId stream) = 0;
+  virtual CaptureStatus capture_status(StreamId stream) = 0;
+  virtual std::size_t node_count(int device, Handle graph) = 0;
+  virtual void destroy_graph(int device, Handle graph) = 0;
+  /// The instance does not need its graph.
+  virtual Handle instantiate(int device, Handle graph) = 0;
+  virtual void destroy_instance(int device, Handle instance) = 0;
+  virtual void launch_instance(Handle instance, StreamId stream) = 0;
 };
 
 /// A refusal for which a backend has made a finding of its own.

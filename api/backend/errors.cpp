@@ -19,6 +19,7 @@ void throw_error(ErrorCode code, const std::string& message) {
     case ErrorCode::InvalidConfiguration:
     case ErrorCode::InvalidDeviceFunction:
     case ErrorCode::LaunchOutOfResources:
+    case ErrorCode::CooperativeLaunchTooLarge:
       throw InvalidLaunch(code, message);
     case ErrorCode::IllegalAddress:
     case ErrorCode::LaunchTimeout:

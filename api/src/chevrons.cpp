@@ -34,6 +34,11 @@ unsigned simcu_push_configuration(RawDim3 grid, RawDim3 block, std::size_t share
   return 0;
 }
 
+unsigned simcu_push_per_thread_configuration(RawDim3 grid, RawDim3 block, std::size_t shared_bytes, Handle stream) {
+  return simcu_push_configuration(grid, block, shared_bytes,
+                                  stream ? stream : reinterpret_cast<Handle>(kPerThreadStream));
+}
+
 int simcu_pop_configuration(RawDim3* grid, RawDim3* block, std::size_t* shared_bytes, Handle* stream) {
   const Configuration& top = pending[pending_count];
   pending_count = (pending_count + kMaxNesting - 1) % kMaxNesting;

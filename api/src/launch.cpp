@@ -47,6 +47,13 @@ void check_limits(const LoadedKernel& kernel, const LaunchShape& shape, int devi
            " bytes of dynamic shared memory are over this kernel's limit of ", attributes.max_dynamic_shared,
            "; it can opt in to ", limits.shared_per_block_opt_in - attributes.static_shared);
   }
+  if (!shape.cooperative) return;
+  const int most = limits.multiprocessors *
+                   backend().resident_blocks(device, kernel.handle, static_cast<int>(threads), shape.shared_bytes);
+  if (shape.grid.x * shape.grid.y * shape.grid.z > most) {
+    refuse(ErrorCode::CooperativeLaunchTooLarge, "cooperative grid ", text_of(shape.grid), " is over the ", most,
+           " such blocks that the device holds at once");
+  }
 }
 
 }  // namespace

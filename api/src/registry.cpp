@@ -15,6 +15,7 @@ namespace {
 struct Module {
   const ModuleImage* image;
   std::map<int, Handle> loaded;
+  int files = 1;  ///< Those that were linked into one image each register it.
 };
 
 struct Symbol {
@@ -110,6 +111,11 @@ extern "C" {
 
 void* simcu_register_module(const ModuleImage* image) {
   const std::lock_guard lock(registry().mutex);
+  for (Module& module : registry().modules) {
+    if (module.image != image) continue;
+    ++module.files;
+    return &module;
+  }
   return &registry().modules.emplace_back(Module{image, {}});
 }
 
@@ -127,6 +133,7 @@ void* simcu_managed_address(const void* shadow) noexcept {
 
 void simcu_unregister_module(void* module) {
   std::unique_lock lock(registry().mutex);
+  if (--static_cast<Module*>(module)->files > 0) return;
   auto& symbols = registry().symbols;
   for (auto at = symbols.begin(); at != symbols.end();) {
     at = at->second.module == module ? symbols.erase(at) : std::next(at);

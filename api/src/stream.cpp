@@ -23,7 +23,7 @@ detail::Handle handle_of(const Event& event) { return reinterpret_cast<detail::H
 Stream::Stream(StreamKind kind)
     : kind_(kind),
       device_(current_device()),
-      handle_(own(backend().create_stream(device_, kind),
+      handle_(own(backend().create_stream(device_, kind, 0),
                   [device = device_](detail::Handle stream) { backend().destroy_stream({device, stream}); })) {}
 
 Stream Stream::default_stream() { return default_stream(current_device()); }

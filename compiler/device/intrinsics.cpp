@@ -30,6 +30,9 @@ SIMCU_REGISTERS(nctaid, block().grid)
 SIMCU_REGISTER(laneid, lane())
 SIMCU_REGISTER(warpid, simcu_thread->linear / 32)
 SIMCU_REGISTER(warpsize, 32)
+SIMCU_REGISTER(smid, block().multiprocessor)
+SIMCU_REGISTER(nsmid, block().multiprocessors)
+SIMCU_REGISTER(dynamic_smem_size, block().dynamic_shared_bytes)
 SIMCU_REGISTER(lanemask_eq, 1U << lane())
 SIMCU_REGISTER(lanemask_lt, (1U << lane()) - 1)
 SIMCU_REGISTER(lanemask_le, (2U << lane()) - 1)
@@ -98,8 +101,36 @@ void device_assertfail(const char* condition, const char* file, u32 line, const 
   simcu_assertion_failed(condition, file, line, function);
 }
 void device_trap(u32 site) { simcu_trap(site); }
+void* device_malloc(u32 site, u64 bytes) { return simcu_malloc(site, bytes); }
+void device_free(u32 site, void* memory) { simcu_free(site, memory); }
+void device_numbered_barrier(u32 site, u32 number, u32 count, u32 wait) {
+  simcu_numbered_barrier(site, number, count, wait);
+}
+void device_simcu_grid_barrier(u32 site) { simcu_grid_barrier(site); }
+bool device_simcu_is_cooperative() { return block().cooperative != 0; }
+bool device_is_shared(u64 address) { return address - reinterpret_cast<u64>(block().shared) < block().shared_bytes; }
+bool device_is_local(u64 address) {
+  return address >= simcu_thread->stack_limit && address < reinterpret_cast<u64>(simcu_thread->stack_top);
+}
+
+/// In global memory, a GPU flushes denormal operands and results.
+float add_float_atomically(float* address, float value) {
+  const bool flushes = !device_is_shared(reinterpret_cast<u64>(address));
+  const auto flushed = [flushes](float x) {
+    return flushes && __builtin_fabsf(x) < 0x1p-126F ? __builtin_copysignf(0, x) : x;
+  };
+  float old = 0;
+  __atomic_load(address, &old, __ATOMIC_RELAXED);
+  for (;;) {
+    float sum = flushed(flushed(old) + flushed(value));
+    if (__builtin_isnan(sum)) sum = __builtin_bit_cast(float, 0x7fffffff);
+    if (!flushes) return *address = sum, old;
+    if (__atomic_compare_exchange(address, &old, &sum, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) return old;
+  }
+}
 
 char* fixed_shared_address(u32 /*index*/, u32 offset) { return block().shared + offset; }
+char* fixed_shared_window() { return block().shared; }
 char* fixed_dynamic_shared_address() { return block().dynamic_shared; }
 void* fixed_variable_address(u32 index) { return block().variables[index]; }
 const Origin* fixed_shared_origin(u32 index) { return block().shared_origins[index]; }

@@ -87,6 +87,23 @@ double erfc_inverse(double y) {
   return y > 1 ? -x : x;
 }
 
+double scaled_erfc(double x) {
+  if (x < 25) return exp(x * x) * (1 + fma(x, x, -(x * x))) * erfc(x);
+  double term = 1;
+  double sum = 1;
+  for (int k = 1; k < 9; ++k) sum += term *= -(2 * k - 1) / (2 * x * x);
+  return sum * M_2_SQRTPI / 2 / x;
+}
+
+/// All terms of the series are positive, so it is accurate up to where the result overflows.
+double bessel_i(int order, double x) {
+  if (!(fabs(x) < 714)) return order == 0 ? fabs(x) * INFINITY : x * INFINITY;
+  double term = order == 0 ? 1 : x / 2;
+  double sum = term;
+  for (int k = 1; fabs(term) > fabs(sum) * 0x1p-60; ++k) sum += term *= x * x / (4.0 * k * (k + order));
+  return sum;
+}
+
 template <class Float>
 double norm_of(int count, const Float* values) {
   double norm = 0;
@@ -197,6 +214,9 @@ SIMCU_BOTH(sinpi, (F x), sin_pi(x))
 SIMCU_BOTH(cospi, (F x), cos_pi(x))
 SIMCU_BOTH(erfinv, (F x), erf_inverse(x))
 SIMCU_BOTH(erfcinv, (F x), erfc_inverse(x))
+SIMCU_BOTH(erfcx, (F x), x < -27 ? INFINITY : scaled_erfc(x))
+SIMCU_BOTH(cyl_bessel_i0, (F x), bessel_i(0, x))
+SIMCU_BOTH(cyl_bessel_i1, (F x), bessel_i(1, x))
 SIMCU_BOTH(normcdf, (F x), erfc(-x * M_SQRT1_2) / 2)
 SIMCU_BOTH(normcdfinv, (F x), -M_SQRT2 * erfc_inverse(2.0 * x))
 SIMCU_SECOND_RESULT(frexp, int, (F x, int* second), x)

@@ -17,7 +17,8 @@ const char* const kHelp = R"(usage: simcu-nvcc [OPTION]... FILE...
 
 Compiles and links CUDA C++ for simcu's simulator and for GPUs. It takes nvcc's common options:
 
-  -c  -o FILE  -shared  -E  -M  -MD  -MF FILE  -x cu
+  -c  -o FILE  -shared  -lib  -run  -E  -M  -MD  -MF FILE  -x cu
+  -rdc=true  -dc  -dlink  --default-stream per-thread
   -I DIR  -isystem DIR  -include FILE  -D NAME[=VALUE]  -U NAME  -L DIR  -l NAME
   -std=c++NN        default c++17
   -O N              for host code; default 0
@@ -38,6 +39,9 @@ constexpr int kDefaultArchitecture = 80;
 constexpr int kMostOptionFiles = 64;
 // Those that Clang can compile for.
 constexpr int kKnownArchitectures[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
+
+constexpr const char* kClosedLibraries[] = {"cublas", "cufft", "curand", "cusolver", "cusparse",
+                                            "cudnn",  "nccl",  "npp",    "nvrtc",    "nvjpeg"};
 
 int compilable(int architecture) {
   int nearest = kKnownArchitectures[0];
@@ -76,6 +80,7 @@ class Parser {
   explicit Parser(Arguments arguments) : arguments_(std::move(arguments)) {}
 
   Options parse() {
+    Arguments unknown;
     while (next_ < arguments_.size()) {
       current_ = arguments_[next_++];
       if (current_.empty()) continue;
@@ -83,10 +88,13 @@ class Parser {
         files_.push_back(options_.inputs.size());
         options_.inputs.push_back({current_});
       } else if (!parse_switch() && !parse_valued() && !parse_joined()) {
-        throw CompileError("unknown option '" + current_ +
-                           "'; pass a host compiler's options with -Xcompiler, or see --help");
+        unknown.push_back(current_);
       }
     }
+    if (!unknown.empty() && !forward_unknown_)
+      throw CompileError("unknown option '" + unknown[0] +
+                         "'; pass a host compiler's options with -Xcompiler, or see --help");
+    options_.host.insert(options_.host.end(), unknown.begin(), unknown.end());
     for (const std::size_t file : files_) options_.inputs[file].language = language_of(options_.inputs[file].text);
     if (options_.architectures.empty()) options_.architectures = {kDefaultArchitecture};
     return options_;
@@ -115,9 +123,11 @@ class Parser {
       options_.action = Action::Compile;
     } else if (is({"-E", "--preprocess"})) {
       options_.action = Action::Preprocess;
-    } else if (is({"-M", "-MM"})) {
+    } else if (is({"-M", "-MM", "--generate-dependencies"})) {
       options_.action = Action::ListDependencies;
-      options_.dependencies.push_back(current_);
+      options_.dependencies.emplace_back(is({"-MM"}) ? "-MM" : "-M");
+    } else if (is({"--generate-dependencies-with-compile"})) {
+      options_.dependencies.emplace_back("-MD");
     } else if (is({"-MD", "-MMD", "-MP"})) {
       options_.dependencies.push_back(current_);
     } else if (is({"-V", "--version"})) {
@@ -139,15 +149,63 @@ class Parser {
     } else if (is({"-O"})) {
       const bool has_level = next_ < arguments_.size() && arguments_[next_].size() == 1;
       set_optimisation(has_level ? arguments_[next_++] : "2");
-    } else if (is({"-dc", "--device-c", "-dlink", "--device-link"})) {
-      unsupported("separate compilation (" + current_ + ")");
+    } else if (is({"-dc", "--device-c", "-dw", "--device-w"})) {
+      options_.action = Action::Compile;
+      options_.relocatable = current_.back() == 'c';
+    } else if (is({"-dlink", "--device-link"})) {
+      options_.action = Action::DeviceLink;
+    } else if (is({"-lib", "--lib"})) {
+      options_.action = Action::Archive;
+    } else if (is({"-Werror"}) &&
+               (next_ == arguments_.size() || arguments_[next_].find_first_of("./") != std::string::npos ||
+                arguments_[next_][0] == '-')) {
+      options_.host.push_back(current_);  // With a value, it is nvcc's own.
+    } else if (is({"-run", "--run"})) {
+      options_.run = true;
+    } else if (is({"-pg", "--profile", "-pthread"})) {
+      options_.host.push_back(is({"--profile"}) ? "-pg" : current_);
+    } else if (is({"-ptx", "--ptx", "-cubin", "--cubin", "-fatbin", "--fatbin"})) {
+      unsupported("output for the driver API (" + current_ + ")");
+    } else if (StringRef(current_).ltrim('-').starts_with("forward-unknown-")) {
+      forward_unknown_ = true;
     } else {
-      // These ask for what is always so.
-      return is({"-lineinfo", "--generate-line-info", "--extended-lambda", "-extended-lambda", "--expt-extended-lambda",
-                 "-expt-extended-lambda", "--expt-relaxed-constexpr", "-expt-relaxed-constexpr", "-m64",
-                 "-Wno-deprecated-gpu-targets", "--Wno-deprecated-gpu-targets"});
+      // These ask for what is always so, or concern NVIDIA's own tools.
+      return is_either_spelling({"lineinfo",
+                                 "generate-line-info",
+                                 "extended-lambda",
+                                 "expt-extended-lambda",
+                                 "expt-relaxed-constexpr",
+                                 "m64",
+                                 "link",
+                                 "Wno-deprecated-gpu-targets",
+                                 "Wno-deprecated-declarations",
+                                 "Wreorder",
+                                 "Wext-lambda-captures-this",
+                                 "keep",
+                                 "save-temps",
+                                 "res-usage",
+                                 "resource-usage",
+                                 "src-in-ptx",
+                                 "source-in-ptx",
+                                 "restrict",
+                                 "dlto",
+                                 "dlink-time-opt",
+                                 "ewp",
+                                 "extensible-whole-program",
+                                 "no-compress",
+                                 "allow-unsupported-compiler",
+                                 "display-error-number",
+                                 "err-no",
+                                 "extra-device-vectorization",
+                                 "noprof",
+                                 "no-host-device-initializer-list",
+                                 "no-host-device-move-forward"});
     }
     return true;
+  }
+
+  [[nodiscard]] bool is_either_spelling(std::initializer_list<StringRef> names) const {
+    return llvm::is_contained(names, StringRef(current_).ltrim('-'));
   }
 
   bool parse_valued() {
@@ -188,17 +246,62 @@ class Parser {
     } else if (takes({"-fmad", "--fmad"})) {
       options_.fuse_multiply_add = parse_boolean("-fmad", value_);
     } else if (takes({"-rdc", "--relocatable-device-code"})) {
-      if (parse_boolean("-rdc", value_)) unsupported("separate compilation (-rdc=true)");
+      options_.relocatable = parse_boolean("-rdc", value_);
     } else if (takes({"-default-stream", "--default-stream"})) {
-      if (value_ != "legacy" && value_ != "null") unsupported("--default-stream " + value_);
+      if (value_ == "per-thread") {
+        options_.preprocessor.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+      } else if (value_ != "legacy" && value_ != "null") {
+        throw CompileError("--default-stream takes legacy or per-thread, not '" + value_ + "'");
+      }
+    } else if (takes({"-ftemplate-depth", "--ftemplate-depth"})) {
+      options_.preprocessor.push_back("-ftemplate-depth=" + value_);
     } else if (takes({"--backends", "-backends"})) {
       set_backends();
     } else if (takes({"-optf", "--options-file"})) {
       read_options_file();
     } else {
       // These only tune NVIDIA's own tools.
-      return takes({"-cudart", "--cudart", "-t", "--threads", "-maxrregcount", "--maxrregcount", "-Xptxas",
-                    "--ptxas-options", "-Xcudafe", "-diag-suppress", "--diag-suppress"});
+      return takes({"-cudart",
+                    "--cudart",
+                    "-t",
+                    "--threads",
+                    "-maxrregcount",
+                    "--maxrregcount",
+                    "-Xptxas",
+                    "--ptxas-options",
+                    "-Xcudafe",
+                    "-diag-suppress",
+                    "--diag-suppress",
+                    "-diag-warn",
+                    "--diag-warn",
+                    "-diag-error",
+                    "--diag-error",
+                    "-Xfatbin",
+                    "-Xnvlink",
+                    "--nvlink-options",
+                    "-Xcicc",
+                    "-keep-dir",
+                    "--keep-dir",
+                    "-ftz",
+                    "--ftz",
+                    "-prec-div",
+                    "--prec-div",
+                    "-prec-sqrt",
+                    "--prec-sqrt",
+                    "-Werror",
+                    "--Werror",
+                    "-m",
+                    "--machine",
+                    "-dopt",
+                    "--dopt",
+                    "-split-compile",
+                    "--split-compile",
+                    "-compress-mode",
+                    "--compress-mode",
+                    "-cudadevrt",
+                    "--cudadevrt",
+                    "-static-global-template-stub",
+                    "--static-global-template-stub"});
     }
     return true;
   }
@@ -208,9 +311,9 @@ class Parser {
     const std::string value = current_.substr(flag.size());
     if (flag == "-I" || flag == "-D" || flag == "-U") {
       options_.preprocessor.push_back(current_);
-    } else if (flag == "-L") {
+    } else if (flag == "-L" || StringRef(current_).starts_with("-Wl,")) {
       options_.inputs.push_back({current_});
-    } else if (flag == "-l" && !is({"-lib", "-link"})) {
+    } else if (flag == "-l") {
       add_libraries(value);
     } else if (flag == "-O") {
       set_optimisation(value);
@@ -243,12 +346,16 @@ class Parser {
 
   void add_libraries(const std::string& list) {
     for (const std::string& name : split_list(list)) {
-      if (name == "cudart" || name == "cudart_static" || name == "cudadevrt") continue;
-      for (const char* closed :
-           {"cublas", "cufft", "curand", "cusolver", "cusparse", "cudnn", "nccl", "npp", "nvrtc", "nvjpeg"}) {
-        if (StringRef(name).starts_with(closed)) unsupported("NVIDIA's library " + name);
+      const auto starts_it = [&](StringRef stem) { return StringRef(name).starts_with(stem); };
+      if (llvm::is_contained({"cuda", "cudart", "cudart_static", "cudadevrt", "culibos", "nvToolsExt"}, name)) continue;
+      // Makefiles often name one that the program never calls.
+      if (llvm::any_of(kClosedLibraries, starts_it)) {
+        options_.closed_libraries.push_back(name);
+      } else if (name == "gomp") {
+        options_.host.emplace_back("-fopenmp");
+      } else {
+        options_.inputs.push_back({"-l" + name});
       }
-      options_.inputs.push_back({"-l" + name});
     }
   }
 
@@ -268,8 +375,9 @@ class Parser {
     for (StringRef word : words) {
       const std::string whole = word.str();
       unsigned number = 0;
-      if (!(word.consume_front("sm_") || word.consume_front("compute_")) || word.consumeInteger(10, number) ||
-          number < 10 || number > 999 || !(word.empty() || word == "a" || word == "f")) {
+      if (!(word.consume_front("sm_") || word.consume_front("compute_") || word.consume_front("lto_")) ||
+          word.consumeInteger(10, number) || number < 10 || number > 999 ||
+          !(word.empty() || word == "a" || word == "f")) {
         throw CompileError("'" + whole + "' is not an architecture; write one such as sm_80 or compute_80");
       }
       options_.architectures.insert(static_cast<int>(number));
@@ -296,6 +404,7 @@ class Parser {
     const StringRef extension = llvm::sys::path::extension(file);
     if (extension == ".o" || extension == ".a" || extension == ".so" || StringRef(file).contains(".so."))
       return Options::Language::Other;
+    if (file == "__cmake_determine_cuda") return Options::Language::Other;  // It only wants to see -v's first lines.
     if (language_) return *language_;
     if (extension == ".cu") return Options::Language::Cuda;
     if (extension == ".c") return Options::Language::C;
@@ -326,6 +435,7 @@ class Parser {
   std::vector<std::size_t> files_;
   std::optional<Options::Language> language_;
   int option_files_ = 0;
+  bool forward_unknown_ = false;
 };
 
 }  // namespace
@@ -340,6 +450,8 @@ std::vector<int> Options::compiled_architectures() const {
   for (const int architecture : architectures) compiled.insert(std::min(compilable(architecture), main_architecture()));
   return {compiled.begin(), compiled.end()};
 }
+
+bool Options::uses_openmp() const { return llvm::is_contained(host, "-fopenmp"); }
 
 Options parse_options(const Arguments& arguments) { return Parser(arguments).parse(); }
 

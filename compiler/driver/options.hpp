@@ -11,7 +11,16 @@ namespace simcu::compiler {
 using Arguments = std::vector<std::string>;
 
 struct Options {
-  enum class Action : char { Link, Compile, Preprocess, ListDependencies, PrintVersion, PrintHelp };
+  enum class Action : char {
+    Link,
+    DeviceLink,
+    Archive,
+    Compile,
+    Preprocess,
+    ListDependencies,
+    PrintVersion,
+    PrintHelp
+  };
   enum class Backends : char { Default, Sim, Cuda, All };
   enum class Language : char { Cuda, Cxx, C, Other };
   /// A file, or a flag for the linker. Their order matters.
@@ -25,6 +34,7 @@ struct Options {
   /// All that device code is compiled for, lowest first.
   [[nodiscard]] std::vector<int> compiled_architectures() const;
   [[nodiscard]] bool kernels_for_debugger() const { return device_debug || (host_debug && optimisation == "0"); }
+  [[nodiscard]] bool uses_openmp() const;
 
   Action action = Action::Link;
   Backends backends = Backends::Default;
@@ -43,6 +53,9 @@ struct Options {
   bool fuse_multiply_add = true;
   bool fast_math = false;
   bool verbose = false;
+  bool relocatable = false;  ///< Device code is kept as IR until the device link.
+  bool run = false;
+  Arguments closed_libraries;  ///< Named with -l, and left out of the link.
 };
 
 /// Throws CompileError for what it does not know, and for what simcu does not support.

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
@@ -24,6 +25,19 @@ bool is_toolkit(const std::string& root) {
 }
 
 }  // namespace
+
+std::string contents_of(const std::string& path) {
+  const auto contents = llvm::MemoryBuffer::getFile(path);
+  if (!contents) throw CompileError("cannot read '" + path + "': " + contents.getError().message());
+  return (*contents)->getBuffer().str();
+}
+
+std::string shell_word(const std::string& argument) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  llvm::sys::printArg(out, argument, false);
+  return text;
+}
 
 Toolchain::Toolchain(const char* program, bool verbose)
     : prefix_(parent_path(parent_path(fs::getMainExecutable(program, reinterpret_cast<void*>(&is_toolkit))))),
@@ -69,7 +83,7 @@ std::string Toolchain::temporary(const std::string& suffix) {
 }
 
 bool Toolchain::try_run(const Arguments& command, const std::optional<std::string>& log) const {
-  if (verbose_) llvm::errs() << "#$ " + llvm::join(command, " ") + '\n';
+  if (verbose_) llvm::errs() << "#$ " + llvm::join(llvm::map_range(command, shell_word), " ") + '\n';
   const auto program = llvm::sys::findProgramByName(command[0]);
   if (!program) throw CompileError("cannot find the program " + command[0]);
   const std::vector<llvm::StringRef> arguments(command.begin(), command.end());

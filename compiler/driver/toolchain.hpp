@@ -37,6 +37,11 @@ class Toolchain {
   bool verbose_;
 };
 
+/// As a shell would need it.
+std::string shell_word(const std::string& argument);
+/// Throws CompileError if the file cannot be read.
+std::string contents_of(const std::string& path);
+
 inline Arguments& operator+=(Arguments& command, const Arguments& more) {
   command.insert(command.end(), more.begin(), more.end());
   return command;

@@ -21,6 +21,13 @@ void write_ptx(const PtxRequest& request, const std::string& ptx) {
                                            ConstantAsMetadata::get(Builder(context).getInt32(1))}));
   }
   if (GlobalVariable* annotations = module->getNamedGlobal("llvm.global.annotations")) annotations->eraseFromParent();
+  // The whole program is here, so only kernels need to be visible.
+  SmallPtrSet<const Function*, 16> kernels;
+  for (const MDNode* node : module->getOrInsertNamedMetadata("nvvm.annotations")->operands())
+    kernels.insert(mdconst::dyn_extract_or_null<Function>(node->getOperand(0)));
+  for (Function* function : definitions(*module)) {
+    if (!kernels.contains(function)) function->setLinkage(GlobalValue::InternalLinkage);
+  }
   link_library(*module, read_bitcode(request.libdevice, context, true));
 
   const Machine machine(module->getTargetTriple(), "sm_" + std::to_string(request.architecture), kPtxFeature,

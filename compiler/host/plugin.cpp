@@ -20,10 +20,33 @@ void rename(Module& module, StringRef from, StringRef to) {
   if (Function* function = module.getFunction(from); function && function->isDeclaration()) function->setName(to);
 }
 
+/// With -rdc, Clang leaves the registration to code that NVIDIA's device link would generate.
+void register_directly(Module& module, GlobalVariable& wrapper) {
+  for (GlobalAlias& alias : make_early_inc_range(module.aliases())) {
+    if (alias.getAliasee() == &wrapper) alias.eraseFromParent();
+  }
+  const auto linked =
+      find_if(module, [](const Function& each) { return each.getName().starts_with("__cudaRegisterLinkedBinary"); });
+  if (linked == module.end()) return;
+  auto* registration = cast<CallInst>(linked->user_back());
+  IRBuilder<> builder(registration);
+  Type* pointer = builder.getPtrTy();
+  Value* handle =
+      builder.CreateCall(module.getOrInsertFunction("__cudaRegisterFatBinary", pointer, pointer), {&wrapper});
+  builder.CreateCall(cast<Function>(registration->getArgOperand(0)), {handle});
+  auto* library = cast<GlobalVariable>(module.getOrInsertGlobal("__dso_handle", builder.getInt8Ty()));
+  library->setVisibility(GlobalValue::HiddenVisibility);
+  builder.CreateCall(module.getOrInsertFunction("__cxa_atexit", builder.getInt32Ty(), pointer, pointer, pointer),
+                     {module.getOrInsertFunction("__cudaUnregisterFatBinary", builder.getVoidTy(), pointer).getCallee(),
+                      handle, library});
+  registration->eraseFromParent();
+}
+
 /// What Clang takes for the GPU binary is the name of the symbol that simcu-nvcc gives the file's images.
 void point_at_images(Module& module) {
   GlobalVariable* wrapper = module.getNamedGlobal("__cuda_fatbin_wrapper");
   if (!wrapper) return;
+  register_directly(module, *wrapper);
   auto* contents = cast<GlobalVariable>(wrapper->getInitializer()->getOperand(2)->stripPointerCasts());
   const StringRef symbol = cast<ConstantDataArray>(contents->getInitializer())->getAsString().rtrim('\0');
   auto* image = cast<GlobalVariable>(module.getOrInsertGlobal(symbol, Type::getInt8Ty(module.getContext())));

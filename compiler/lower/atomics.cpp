@@ -46,6 +46,22 @@ void lower_atomics(Module& module) {
       if (StringRef name = callee_name(each); name.consume_front("llvm.nvvm.atomic."))
         replace(each, lower(*each, name));
     }
+    for (FenceInst* fence : all_in<FenceInst>(*function)) {
+      if (fence->getOrdering() == AtomicOrdering::Acquire) continue;
+      Builder builder(fence);
+      replace(fence, call(builder, "llvm.nvvm.membar.sys", builder.getVoidTy(), {}));
+    }
+  }
+}
+
+void expand_float_atomics(Module& module) {
+  for (Function* function : definitions(module)) {
+    for (AtomicRMWInst* update : all_in<AtomicRMWInst>(*function)) {
+      if (update->getOperation() != AtomicRMWInst::FAdd || !update->getType()->isFloatTy()) continue;
+      Builder builder(update);
+      replace(update, call(builder, "add_float_atomically", update->getType(),
+                           {update->getPointerOperand(), update->getValOperand()}));
+    }
   }
 }
 

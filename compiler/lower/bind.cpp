@@ -1,5 +1,4 @@
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/InlineAsm.h>
 
 #include "compiler/lower/marks.hpp"
 
@@ -20,19 +19,14 @@ std::string library_name(StringRef name) {
 }
 
 [[noreturn]] void refuse(const CallInst& each) {
-  if (const auto* assembly = dyn_cast<InlineAsm>(each.getCalledOperand())) {
-    fail_at(each, "inline PTX is not supported: " + StringRef(assembly->getAsmString()).trim().split('\n').first.str());
-  }
   StringRef name = callee_name(&each);
-  if (name == "malloc" || name == "free")
-    fail_at(each, "malloc, free, new and delete are not supported in device code");
+  if (name == kExitThread) fail_at(each, "PTX's exit is supported only in a function that is inlined into its kernel");
   if (name.starts_with("llvm.nvvm.vote.") && !name.ends_with(".sync")) {
     fail_at(each, "votes without a mask do not exist from sm_70 on; use __all_sync, __any_sync or __ballot_sync");
   }
   if (name.consume_front("__nv_")) fail_at(each, "the device function " + name.str() + " is not supported");
   if (name.starts_with("llvm.")) fail_at(each, "the intrinsic " + name.str() + " is not supported");
-  fail_at(each, "device function " + demangle(name) +
-                    " is not defined in this file: separate compilation (-rdc) is not supported");
+  fail_at(each, "device function " + demangle(name) + kUndefined);
 }
 
 class Binder {
@@ -75,10 +69,6 @@ class Binder {
       move_after(builder, &each);
       call(builder, "leave_call", builder.getVoidTy(), {});
       synchronizes_ = true;
-    } else if (const auto* assembly = dyn_cast<InlineAsm>(each.getCalledOperand())) {
-      // An empty statement only stops the compiler from moving accesses.
-      if (!StringRef(assembly->getAsmString()).trim().empty() || !each.getType()->isVoidTy()) refuse(each);
-      each.eraseFromParent();
     } else if (needs_binding(*each.getCalledFunction())) {
       bind_external(each);
     }
@@ -98,7 +88,8 @@ class Binder {
     Builder builder(&each);
     SmallVector<Value*> arguments(each.args());
     if (target->arg_size() > arguments.size())
-      arguments.insert(arguments.begin(), builder.getInt32(program_.add_site(each, 0)));
+      arguments.insert(arguments.begin(), builder.getInt32(program_.add_site(
+                                              each, name == "device_simcu_grid_barrier" ? u32{abi::kOnlyWaits} : 0)));
     Value* result = call(builder, name, target->getReturnType(), arguments);
     if (auto* pair = dyn_cast<StructType>(each.getType())) {
       Value* first =
@@ -149,8 +140,7 @@ void bind_to_engine(Program& program, const Module& library) {
   }
   for (const Function& function : program.module) {
     if (function.isDeclaration() && function.hasAddressTaken()) {
-      throw CompileError("device function " + demangle(function.getName()) +
-                         " is not defined in this file: separate compilation (-rdc) is not supported");
+      throw CompileError("device function " + demangle(function.getName()) + kUndefined);
     }
   }
 }

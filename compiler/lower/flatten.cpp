@@ -18,6 +18,16 @@ namespace {
 constexpr unsigned kLargestCopied = 1500;
 constexpr unsigned kLargestCaller = 50000;
 
+void return_at_exits(Function& kernel) {
+  for (CallInst* each : all_in<CallInst>(kernel)) {
+    if (callee_name(each) != kExitThread) continue;
+    BasicBlock* block = each->getParent();
+    block->splitBasicBlock(each);
+    block->getTerminator()->eraseFromParent();
+    Builder(block).CreateRetVoid()->setDebugLoc(each->getDebugLoc());
+  }
+}
+
 void promote_locals(Function& function) {
   removeUnreachableBlocks(function);
   DominatorTree dominators(function);
@@ -61,6 +71,7 @@ void flatten(Module& module) {
       InlineFunctionInfo info;
       if (InlineFunction(*each, info).isSuccess()) size += sizes[callee];
     }
+    if (caller->hasFnAttribute("simcu-kernel")) return_at_exits(*caller);
     promote_locals(*caller);
     sizes[caller] = caller->getInstructionCount();
   }

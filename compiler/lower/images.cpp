@@ -7,6 +7,7 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "compiler/lower/codegen.hpp"
 #include "compiler/lower/tables.hpp"
@@ -39,6 +40,7 @@ void link_math(Module& module, const std::string& folder) {
 }
 
 void link_intrinsics(Module& module, const std::string& folder) {
+  expand_float_atomics(module);
   link_library(module, read_bitcode(folder + "/intrinsics.bc", module.getContext(), true));
   for (Function* function : definitions(module)) {
     if (!function->getName().starts_with("nvvm_read_ptx_sreg_") && !function->getName().starts_with("fixed_")) continue;
@@ -50,13 +52,17 @@ void link_intrinsics(Module& module, const std::string& folder) {
 void lower_to_marks(Program& program, const ImageRequest& request) {
   Module& module = program.module;
   retarget(program);
+  for (Function* function : definitions(module)) translate_inline_ptx(*function);
   lower_atomics(module);
   for (Function* function : definitions(module)) use_gpu_arithmetic(*function);
   if (request.for_debugger) declare_for_debugger(program);
   link_math(module, request.library_folder);
   flatten(module);
   mark_accesses(program);
-  for (Function* function : definitions(module)) fuse_multiply_adds(*function);
+  for (Function* function : definitions(module)) {
+    fuse_multiply_adds(*function);
+    use_gpu_nans(*function);
+  }
   lay_out_variables(program);
   bind_to_engine(program, *read_bitcode(request.library_folder + "/intrinsics.bc", module.getContext(), true));
   verify(module, "lowering");
@@ -135,6 +141,15 @@ void write_images(const ImageRequest& request, const std::string& object) {
   build_module_image(*module, request, sim_image);
   verify(*module, "building the images");
   machine.emit(*module, object);
+}
+
+void write_section_object(const std::string& section, const std::string& contents, const std::string& object) {
+  const Machine machine = host_machine();
+  LLVMContext context;
+  Module module("section", context);
+  machine.adopt(module);
+  if (!contents.empty()) embedBufferInModule(module, MemoryBufferRef(contents, ""), section);
+  machine.emit(module, object);
 }
 
 void write_fatbin_object(const std::string& fatbin, const std::string& symbol, const std::string& object) {

@@ -2,12 +2,13 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace simcu::compiler {
 
 struct ImageRequest {
   std::string source_file;
-  std::string symbol;  ///< Of the detail::ModuleImage, which the host code registers.
+  std::vector<std::string> symbols;  ///< Of the detail::ModuleImage, which the host code registers.
   int architecture = 0;
   std::optional<std::string> bitcode;  ///< Clang's device IR, if the simulator's images are wanted.
   std::string library_folder;
@@ -17,6 +18,8 @@ struct ImageRequest {
 
 /// Writes an object with the file's ModuleImage and the simulator's two images.
 void write_images(const ImageRequest& request, const std::string& object);
+/// Writes an object that holds `contents` in a section which no program loads.
+void write_section_object(const std::string& section, const std::string& contents, const std::string& object);
 /// Writes an object in which `symbol` is the contents of `fatbin`.
 void write_fatbin_object(const std::string& fatbin, const std::string& symbol, const std::string& object);
 

@@ -20,6 +20,11 @@ namespace simcu::compiler {
 
 using Builder = llvm::IRBuilder<>;
 
+/// Stands for PTX's `exit` until it has been inlined into a kernel.
+inline constexpr const char* kExitThread = "simcu.exit";
+/// Metadata on a volatile access of 16 bytes that is meant as an atomic one.
+inline constexpr const char* kWideAtomic = "simcu.atomic";
+
 /// A copy of the function's instructions of one class, so that the caller can change them as it goes.
 template <class T = llvm::Instruction>
 std::vector<T*> all_in(llvm::Function& function) {

@@ -27,7 +27,7 @@ bool is_safe(const Value* pointer, const Value* size, u64 alignment, bool writes
 
 u32 scope_flags(const Instruction& access) {
   const std::optional<SyncScope::ID> scope = getAtomicSyncScopeID(&access);
-  if (!scope) return 0;
+  if (!scope) return access.hasMetadata(kWideAtomic) ? u32{abi::kAtomic} : 0;
   LLVMContext& context = access.getContext();
   if (*scope == context.getOrInsertSyncScopeID("block")) return abi::kAtomic | abi::kBlockScope;
   return *scope == context.getOrInsertSyncScopeID("system") ? abi::kAtomic | abi::kSystemScope : abi::kAtomic;

@@ -18,6 +18,9 @@ using abi::u64;
 /// An attribute of the C library functions that the simulator's libdevice calls.
 inline constexpr const char* kFromHostLibrary = "simcu-host-library";
 
+inline constexpr const char* kUndefined =
+    " is not defined; if it is in another file, compile and link both with -rdc=true";
+
 struct KernelInfo {
   std::string name;
   llvm::Function* function = nullptr;
@@ -71,6 +74,7 @@ class Program {
 
 /// Finds the kernels and variables, drops unused code, and gives each kernel the signature of abi::RunThread.
 void retarget(Program& program);
+void translate_inline_ptx(llvm::Function& function);
 /// Gives conversions, divisions and shifts the results that they have on a GPU.
 void use_gpu_arithmetic(llvm::Function& function);
 void lower_atomics(llvm::Module& module);
@@ -82,6 +86,8 @@ void flatten(llvm::Module& module);
 void mark_accesses(Program& program);
 /// Fuses multiplications into additions, so that both images round alike.
 void fuse_multiply_adds(llvm::Function& function);
+/// Gives each computed float NaN the GPU's bits, before anything can see them.
+void use_gpu_nans(llvm::Function& function);
 /// Gives each variable that is in registers a place on the stack, where a debugger always finds it.
 void keep_variables_for_debugger(llvm::Function& function);
 void lay_out_variables(Program& program);
@@ -90,5 +96,7 @@ void bind_to_engine(Program& program, const llvm::Module& library);
 /// Turn the marks into checks, or into nothing.
 void instrument(llvm::Module& module);
 void strip_marks(llvm::Module& module);
+/// Gives atomicAdd on floats the GPU's treatment of denormals.
+void expand_float_atomics(llvm::Module& module);
 
 }  // namespace simcu::compiler

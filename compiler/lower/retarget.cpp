@@ -1,7 +1,6 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "compiler/lower/program.hpp"
@@ -25,6 +24,7 @@ void find_kernels(Program& program) {
       if (!function || function->isDeclaration() || cast<MDString>(node->getOperand(1))->getString() != wanted)
         continue;
       if (wanted == "kernel") {
+        if (program.kernel_of(*function)) continue;  // A template, from several files.
         KernelInfo& kernel = program.kernels.emplace_back();
         kernel.name = function->getName().str();
         kernel.function = function;
@@ -118,7 +118,8 @@ Function* with_packed_parameters(KernelInfo& kernel) {
 bool is_in_cuda_header(const Function& function) {
   if (!function.getSubprogram()) return false;
   const std::string path = path_of(function.getSubprogram()->getFile());
-  return StringRef(path).contains("/include/simcu-cuda/") || StringRef(path).contains("/lib/clang/");
+  return StringRef(path).contains("/include/simcu-cuda/") || StringRef(path).contains("/simcu-cuda/include/") ||
+         StringRef(path).contains("/lib/clang/");
 }
 
 // A faulty kernel breaks these promises, and must still reach its check. And `noalias` would let an access
@@ -148,9 +149,7 @@ void drop_promises(Function& function) {
 
 void lower_traps(Function& function) {
   for (CallInst* each : all_in<CallInst>(function)) {
-    const auto* assembly = dyn_cast<InlineAsm>(each->getCalledOperand());
-    const StringRef text = assembly ? StringRef(assembly->getAsmString()).trim("; \t\n") : "";
-    if (each->getIntrinsicID() != Intrinsic::trap && text != "trap" && text != "brkpt") continue;
+    if (each->getIntrinsicID() != Intrinsic::trap) continue;
     Builder builder(each);
     replace(each, call(builder, "trap", builder.getVoidTy(), {}));
   }
@@ -173,6 +172,10 @@ void retarget(Program& program) {
     Builder builder(BasicBlock::Create(module.getContext(), "", pure));
     builder.CreateIntrinsic(Intrinsic::trap, {}, {});
     builder.CreateRetVoid();
+  }
+  // The simulator has its own.
+  for (const char* name : {"__simcu_grid_barrier", "__simcu_is_cooperative"}) {
+    if (Function* function = module.getFunction(name)) function->deleteBody();
   }
   drop_unused_code(program);
   for (KernelInfo& kernel : program.kernels) kernel.function = with_packed_parameters(kernel);

@@ -114,7 +114,9 @@ void build_module_image(Module& module, const ImageRequest& request, Constant* s
                                   t.bytes(request.source_file + '\0'), sim_image ? sim_image : t.null(), gpu}));
   image->setLinkage(GlobalValue::ExternalLinkage);
   image->setVisibility(GlobalValue::HiddenVisibility);
-  image->setName(request.symbol);
+  image->setName(request.symbols.front());
+  for (const std::string& other : drop_begin(request.symbols))
+    GlobalAlias::create(other, image)->setVisibility(GlobalValue::HiddenVisibility);
 }
 
 }  // namespace simcu::compiler

@@ -140,8 +140,7 @@ void lay_out_device_variables(Program& program) {
   for (const VariableInfo& variable : program.variables) named.insert(variable.global);
   for (GlobalVariable& global : program.module.globals()) {
     if (global.isDeclaration()) {
-      throw CompileError("device variable " + demangle(global.getName()) +
-                         " is not defined in this file: separate compilation (-rdc) is not supported");
+      throw CompileError("device variable " + demangle(global.getName()) + kUndefined);
     }
     if (!named.contains(&global)) program.variables.emplace_back().global = &global;
   }

@@ -4,6 +4,8 @@
 #define __CUDA_RUNTIME_H__
 
 #include <cuda_runtime_api.h>
+#include <driver_functions.h>
+#include <simcu_cuda/textures.h>
 #include <vector_functions.h>
 
 #ifdef __cplusplus
@@ -31,8 +33,9 @@ template <class T>
 cudaError_t cudaMallocManaged(T** memory, size_t bytes, unsigned int flags = cudaMemAttachGlobal) {
   return cudaMallocManaged(__simcu::untyped(memory), bytes, flags);
 }
+// Those that take a stream are static, since files may differ in what stream 0 means.
 template <class T>
-cudaError_t cudaMallocAsync(T** memory, size_t bytes, cudaStream_t stream) {
+static inline cudaError_t cudaMallocAsync(T** memory, size_t bytes, cudaStream_t stream) {
   return cudaMallocAsync(__simcu::untyped(memory), bytes, stream);
 }
 template <class T>
@@ -61,29 +64,31 @@ cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
   return cudaGetSymbolSize(bytes, __simcu::address_of(symbol));
 }
 template <class T>
-cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* source, size_t bytes, size_t offset = 0,
-                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+static inline cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* source, size_t bytes, size_t offset = 0,
+                                             cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
   return cudaMemcpyToSymbol(__simcu::address_of(symbol), source, bytes, offset, kind);
 }
 template <class T>
-cudaError_t cudaMemcpyFromSymbol(void* target, const T& symbol, size_t bytes, size_t offset = 0,
-                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+static inline cudaError_t cudaMemcpyFromSymbol(void* target, const T& symbol, size_t bytes, size_t offset = 0,
+                                               cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
   return cudaMemcpyFromSymbol(target, __simcu::address_of(symbol), bytes, offset, kind);
 }
 template <class T>
-cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* source, size_t bytes, size_t offset = 0,
-                                    cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = nullptr) {
+static inline cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* source, size_t bytes, size_t offset = 0,
+                                                  cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                                  cudaStream_t stream = nullptr) {
   return cudaMemcpyToSymbolAsync(__simcu::address_of(symbol), source, bytes, offset, kind, stream);
 }
 template <class T>
-cudaError_t cudaMemcpyFromSymbolAsync(void* target, const T& symbol, size_t bytes, size_t offset = 0,
-                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = nullptr) {
+static inline cudaError_t cudaMemcpyFromSymbolAsync(void* target, const T& symbol, size_t bytes, size_t offset = 0,
+                                                    cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                                    cudaStream_t stream = nullptr) {
   return cudaMemcpyFromSymbolAsync(target, __simcu::address_of(symbol), bytes, offset, kind, stream);
 }
 
 template <class Kernel>
-cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes = 0,
-                             cudaStream_t stream = nullptr) {
+static inline cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
+                                           size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
   return cudaLaunchKernel((const void*)kernel, grid, block, arguments, shared_bytes, stream);
 }
 template <class Kernel>
@@ -97,6 +102,94 @@ cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFuncAttribute attribute, in
 template <class Kernel>
 cudaError_t cudaFuncSetCacheConfig(Kernel* kernel, cudaFuncCache preference) {
   return cudaFuncSetCacheConfig((const void*)kernel, preference);
+}
+template <class Kernel>
+static inline cudaError_t cudaLaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
+                                                      size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+  return cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, shared_bytes, stream);
+}
+template <class... Parameters, class... Arguments>
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* configuration, void (*kernel)(Parameters...),
+                                             Arguments&&... arguments) {
+  return [&](Parameters... values) {
+    void* addresses[] = {(void*)__builtin_addressof(values)..., nullptr};
+    return cudaLaunchKernelExC(configuration, (const void*)kernel, addresses);
+  }(static_cast<Arguments&&>(arguments)...);
+}
+
+template <class Kernel>
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel* kernel, int threads,
+                                                          size_t shared_bytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, threads, shared_bytes);
+}
+template <class Kernel>
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, Kernel* kernel, int threads,
+                                                                   size_t shared_bytes, unsigned int /*caching*/) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, shared_bytes);
+}
+/// The largest of the block sizes that keep the most threads resident.
+template <class Kernel, class SharedBytesFor>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* grid, int* block, Kernel* kernel,
+                                                           SharedBytesFor shared_bytes_for, int most_threads = 0) {
+  if (!grid || !block) return cudaErrorInvalidValue;
+  int device = 0;
+  int multiprocessors = 0;
+  cudaFuncAttributes attributes;
+  cudaError_t status = cudaGetDevice(&device);
+  if (!status) status = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+  if (!status) status = cudaFuncGetAttributes(&attributes, kernel);
+  if (status) return status;
+  if (most_threads <= 0 || most_threads > attributes.maxThreadsPerBlock) most_threads = attributes.maxThreadsPerBlock;
+  *grid = *block = 0;
+  for (int threads = most_threads; threads > 0 && !status; threads = (threads - 1) / 32 * 32) {
+    int blocks = 0;
+    status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads,
+                                                           static_cast<size_t>(shared_bytes_for(threads)));
+    if (blocks * multiprocessors * threads <= *grid * *block) continue;
+    *grid = blocks * multiprocessors;
+    *block = threads;
+  }
+  return status;
+}
+template <class Kernel>
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, Kernel* kernel, size_t shared_bytes = 0,
+                                               int most_threads = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMem(
+      grid, block, kernel, [=](int) { return shared_bytes; }, most_threads);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocFromPoolAsync(T** memory, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  return cudaMallocFromPoolAsync(__simcu::untyped(memory), bytes, pool, stream);
+}
+template <class T>
+static inline cudaError_t cudaMallocAsync(T** memory, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  return cudaMallocFromPoolAsync(memory, bytes, pool, stream);
+}
+
+// The forms from before CUDA 13 and 12.
+namespace __simcu {
+inline cudaMemLocation location_of(int device) {
+  return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
+}
+}  // namespace __simcu
+inline cudaError_t cudaMemPrefetchAsync(const void* memory, size_t bytes, int device, cudaStream_t stream = nullptr) {
+  return cudaMemPrefetchAsync(memory, bytes, __simcu::location_of(device), 0, stream);
+}
+inline cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdvise advice, int device) {
+  return cudaMemAdvise(memory, bytes, advice, __simcu::location_of(device));
+}
+inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* instance, cudaGraph_t graph, cudaGraphNode_t* /*failed*/,
+                                        char* /*log*/, size_t /*log_bytes*/) {
+  return cudaGraphInstantiate(instance, graph, 0);
+}
+inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t instance, cudaGraph_t graph, cudaGraphNode_t* failed,
+                                       cudaGraphExecUpdateResult* result) {
+  cudaGraphExecUpdateResultInfo outcome = {cudaGraphExecUpdateError, nullptr, nullptr};
+  const cudaError_t status = cudaGraphExecUpdate(instance, graph, &outcome);
+  if (failed) *failed = outcome.errorNode;
+  if (result) *result = outcome.result;
+  return status;
 }
 
 #endif

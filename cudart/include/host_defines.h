@@ -7,7 +7,7 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
-#define __managed__ __attribute__((device, annotate("simcu_managed")))
+#define __managed__ __attribute__((device, section("simcu_managed")))
 #define __grid_constant__
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #else
@@ -25,3 +25,6 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define CUDARTAPI
 #define CUDART_CB
+#define __builtin_align__(bytes) __align__(bytes)
+#define __device_builtin__
+#define __maxnreg__(registers)

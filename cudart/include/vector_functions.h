@@ -14,5 +14,9 @@
   SIMCU_MAKER(stem##3, (T x, T y, T z), x, y, z) \
   SIMCU_MAKER(stem##4, (T x, T y, T z, T w), x, y, z, w)
 SIMCU_FOR_EACH_VECTOR(SIMCU_MAKERS)
+#define SIMCU_WIDE_MAKERS(name, T) \
+  SIMCU_MAKER(name##_16a, (T x, T y, T z, T w), x, y, z, w) SIMCU_MAKER(name##_32a, (T x, T y, T z, T w), x, y, z, w)
+SIMCU_FOR_EACH_WIDE_VECTOR(SIMCU_WIDE_MAKERS)
+#undef SIMCU_WIDE_MAKERS
 #undef SIMCU_MAKERS
 #undef SIMCU_MAKER

@@ -28,6 +28,14 @@
   SIMCU_VECTOR(stem##3, T, sizeof(T), x, y, z)  \
   SIMCU_VECTOR(stem##4, T, sizeof(T) < 4 ? 4 * sizeof(T) : 16, x, y, z, w)
 SIMCU_FOR_EACH_VECTOR(SIMCU_VECTORS)
+#define SIMCU_FOR_EACH_WIDE_VECTOR(DEFINE) \
+  DEFINE(long4, long)                      \
+  DEFINE(ulong4, unsigned long)            \
+  DEFINE(longlong4, long long) DEFINE(ulonglong4, unsigned long long) DEFINE(double4, double)
+#define SIMCU_WIDE_VECTORS(name, T) \
+  SIMCU_VECTOR(name##_16a, T, 16, x, y, z, w) SIMCU_VECTOR(name##_32a, T, 32, x, y, z, w)
+SIMCU_FOR_EACH_WIDE_VECTOR(SIMCU_WIDE_VECTORS)
+#undef SIMCU_WIDE_VECTORS
 #undef SIMCU_VECTORS
 #undef SIMCU_VECTOR
 

@@ -29,6 +29,20 @@ inline void require_flags(unsigned flags, unsigned known) {
   if (flags & ~known) throw ValueError(concat("unknown flags ", flags));
 }
 
-inline detail::StreamId id_of(cudaStream_t stream) { return {current_device(), stream}; }
+/// Set during a call from a file that was compiled with per-thread default streams.
+inline thread_local bool default_stream_is_own = false;
+
+inline detail::StreamId id_of(cudaStream_t stream) {
+  return {current_device(), !stream && default_stream_is_own ? cudaStreamPerThread : stream};
+}
+
+inline void require_device(int device) { (void)device_properties(device); }
+
+inline bool is_capturing(cudaStream_t stream) {
+  return backend().capture_status(id_of(stream)) != detail::CaptureStatus::None;
+}
+
+/// For memory from a pool; any other is ignored.
+void forget_pooled(void* memory);
 
 }  // namespace simcu::cudart

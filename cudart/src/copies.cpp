@@ -48,6 +48,42 @@ void fill(void* target, size_t pitch, int value, size_t width, size_t rows, cuda
   backend().fill({target, static_cast<unsigned char>(value), width, rows, pitch}, id_of(stream), completion);
 }
 
+char* corner_of(const cudaPitchedPtr& memory, cudaPos at, cudaExtent extent, size_t slice) {
+  check_pitch(at.x + extent.width, memory.pitch);
+  if (at.z + extent.depth > 1 && at.y + extent.height > memory.ysize)
+    throw ValueError(concat("rows up to ", at.y + extent.height, " are outside slices of ", memory.ysize, " rows"));
+  return static_cast<char*>(memory.ptr) + ((at.z + slice) * memory.ysize + at.y) * memory.pitch + at.x;
+}
+
+void copy_box(const cudaMemcpy3DParms& box, cudaStream_t stream, Completion completion) {
+  if (box.srcArray || box.dstArray) throw NotSupported("CUDA arrays are not supported");
+  for (size_t slice = 0; slice < box.extent.depth; ++slice) {
+    copy({corner_of(box.dstPtr, box.dstPos, box.extent, slice), corner_of(box.srcPtr, box.srcPos, box.extent, slice),
+          box.extent.width, box.extent.height, box.dstPtr.pitch, box.srcPtr.pitch},
+         box.kind, stream, completion);
+  }
+}
+
+void fill_box(const cudaPitchedPtr& target, int value, cudaExtent extent, cudaStream_t stream, Completion completion) {
+  for (size_t slice = 0; slice < extent.depth; ++slice)
+    fill(corner_of(target, {}, extent, slice), target.pitch, value, extent.width, extent.height, stream, completion);
+}
+
+void copy_between(int target_device, int source_device, const detail::Copy& bytes, cudaStream_t stream) {
+  require_device(target_device);
+  require_device(source_device);
+  copy(bytes, cudaMemcpyDeviceToDevice, stream, Completion::Async);
+}
+
+/// Makes the default stream of `later` wait for what has been issued to that of `earlier`.
+void order_devices(int earlier, int later) {
+  if (earlier == later) return;
+  const detail::Handle event = backend().create_event(earlier, false);
+  backend().record_event(event, {earlier, nullptr});
+  backend().wait_event({later, nullptr}, event);
+  backend().destroy_event(earlier, event);
+}
+
 void* symbol_range(const void* symbol, size_t offset, size_t bytes) {
   const detail::Variable variable = detail::find_variable(symbol, current_device());
   if (offset > variable.size || bytes > variable.size - offset) {
@@ -78,6 +114,39 @@ cudaError_t cudaMemcpy2DAsync(void* target, size_t target_pitch, const void* sou
   return copy_call(__func__, [&] {
     copy({target, source, width, height, target_pitch, source_pitch}, kind, stream, Completion::Async);
   });
+}
+
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* box) {
+  return copy_call(__func__, [&] { copy_box(result(box), nullptr, Completion::Blocking); });
+}
+
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* box, cudaStream_t stream) {
+  return copy_call(__func__, [&] { copy_box(result(box), stream, Completion::Async); });
+}
+
+// It is ordered with the work of both devices, before and after.
+cudaError_t cudaMemcpyPeer(void* target, int target_device, const void* source, int source_device, size_t bytes) {
+  return copy_call(__func__, [&] {
+    for (const int device : {target_device, source_device}) {
+      require_device(device);
+      order_devices(device, current_device());
+    }
+    copy_between(target_device, source_device, {target, source, bytes}, nullptr);
+    for (const int device : {target_device, source_device}) order_devices(current_device(), device);
+  });
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* target, int target_device, const void* source, int source_device, size_t bytes,
+                                cudaStream_t stream) {
+  return copy_call(__func__, [&] { copy_between(target_device, source_device, {target, source, bytes}, stream); });
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr target, int value, cudaExtent extent) {
+  return copy_call(__func__, [&] { fill_box(target, value, extent, nullptr, Completion::Blocking); });
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr target, int value, cudaExtent extent, cudaStream_t stream) {
+  return copy_call(__func__, [&] { fill_box(target, value, extent, stream, Completion::Async); });
 }
 
 cudaError_t cudaMemset(void* target, int value, size_t bytes) {

@@ -19,10 +19,37 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   return call(__func__, launch, FindingKind::InvalidLaunch);
 }
 
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  auto launch = [&] { detail::launch_kernel({kernel}, {grid, block, shared_bytes, true}, id_of(stream), arguments); };
+  return call(__func__, launch, FindingKind::InvalidLaunch);
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* kernel, void** arguments) {
+  auto launch = [&] {
+    detail::LaunchShape shape{result(configuration).gridDim, configuration->blockDim, configuration->dynamicSmemBytes};
+    // The other attributes are hints.
+    for (unsigned i = 0; i < configuration->numAttrs; ++i) {
+      const cudaLaunchAttribute& attribute = configuration->attrs[i];
+      if (attribute.id == cudaLaunchAttributeCooperative) shape.cooperative = attribute.val.cooperative != 0;
+    }
+    detail::launch_kernel({kernel}, shape, id_of(configuration->stream), arguments);
+  };
+  return call(__func__, launch, FindingKind::InvalidLaunch);
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads,
+                                                          size_t shared_bytes) {
+  return call(__func__, [&] {
+    if (threads <= 0) throw ValueError(concat("a block of ", threads, " threads"));
+    result(blocks) = backend().resident_blocks(current_device(), find(kernel), threads, shared_bytes);
+  });
+}
+
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
   return call(__func__, [&] {
     const detail::KernelAttributes known = backend().kernel_attributes(current_device(), find(kernel));
-    cudaFuncAttributes& out = result(attributes);
+    cudaFuncAttributes& out = result(attributes) = {};
     out.sharedSizeBytes = static_cast<size_t>(known.static_shared);
     out.maxThreadsPerBlock = known.max_threads_per_block;
     out.numRegs = known.registers;

@@ -31,6 +31,9 @@ class BlockChecks final : public BlockObserver {
   void barrier() override;
   void warp_sync(u32 warp, u32 lanes, bool whole_warp) override;
   void fence(Thread& thread, abi::Scope scope) override;
+  void arrive(Thread& thread, u32 barrier) override;
+  void depart(Thread& thread, u32 barrier) override;
+  void grid_barrier() override;
   void barriers_differ(Thread& thread, const Thread& waiting) override;
   void mask_omits_caller(Thread& thread, u32 mask) override;
   void lane_never_joined(Thread& thread, u32 absent_thread, u32 its_site) override;
@@ -127,6 +130,7 @@ class BlockChecks final : public BlockObserver {
     const WarpOrder& order = warps_[thread.warp()];
     return order.has_parts ? std::max(order.whole_before, order.parts_before[thread.lane()][lane]) : order.whole_before;
   }
+  void take_first_epochs();
   void advance();
   void start_using_fences();
   void send_signal_after_fence(const Thread& thread, std::uintptr_t address);

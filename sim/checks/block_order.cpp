@@ -8,14 +8,31 @@ using abi::Scope;
 
 void BlockChecks::begin(LaunchChecks& running) {
   launch = &running;
-  const Extent& all = running.epochs;
+  take_first_epochs();
+  uses_fences_ = has_read_signals_ = false;
+  lay_out_shared_memory();
+}
+
+void BlockChecks::take_first_epochs() {
+  const Extent& all = launch->epochs;
   const Epoch first = all.first + (block.number() << all.shift);
   own_ = {first, first + (Epoch{1} << all.shift), block.number(), all.shift, all.launch};
   spent_.clear();
   now_ = last_barrier_ = first;
-  settled_before_ = running.settled_before;
-  warps_synced_ = uses_fences_ = has_read_signals_ = false;
-  lay_out_shared_memory();
+  settled_before_ = launch->settled_before;
+  warps_synced_ = false;
+}
+
+void BlockChecks::grid_barrier() { take_first_epochs(); }
+
+// The first bytes of shared memory belong to no variable, so their addresses can stand for the barriers.
+void BlockChecks::arrive(Thread& thread, u32 barrier) {
+  fence(thread, Scope::Block);
+  send_signal(thread, reinterpret_cast<std::uintptr_t>(block.shared + barrier));
+}
+
+void BlockChecks::depart(Thread& thread, u32 barrier) {
+  receive_signal(thread, reinterpret_cast<std::uintptr_t>(block.shared + barrier));
 }
 
 bool BlockChecks::owned_once(Epoch epoch) const {

@@ -68,7 +68,8 @@ void in_no_object(BlockChecks& checks, const Access& access) {
     fault(checks, FindingKind::InvalidPointer, access, [&] {
       return Explanation{
           concat(where, ", which is on device ", region->device, ", by a kernel on device ", launch.device),
-          checks.context_of(region.get()), "copy the data to the kernel's device first"};
+          checks.context_of(region.get()),
+          "copy the data to the kernel's device first, or call cudaDeviceEnablePeerAccess"};
     });
   } else if (region) {
     outside(checks, *region, access);

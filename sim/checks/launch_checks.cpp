@@ -36,6 +36,12 @@ void LaunchChecks::begin_block(Block& block) {
   checks_of(block).begin(*this);
 }
 
+// What follows is checked as if it were the next launch in the stream.
+void LaunchChecks::grid_barrier() {
+  epochs = checks.take_epochs(launch, 0, launch.block_count(), epochs.shift);
+  if (earlier.empty()) settled_before = epochs.first;
+}
+
 Extent LaunchChecks::extend(std::uint64_t block, unsigned shift) { return checks.take_epochs(launch, block, 1, shift); }
 
 std::optional<Extent> LaunchChecks::owner_of(Epoch epoch, ExtentSet& keep_alive) const {

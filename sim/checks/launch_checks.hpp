@@ -15,6 +15,7 @@ class LaunchChecks final : public LaunchObserver {
   ~LaunchChecks() override;
 
   void begin_block(Block& block) override;
+  void grid_barrier() override;
 
   /// More epochs for a block that has used up its own.
   Extent extend(std::uint64_t block, unsigned shift);
@@ -35,10 +36,10 @@ class LaunchChecks final : public LaunchObserver {
   const WorkList unordered;
   /// The unordered launches that started before this one.
   const ExtentSet earlier;
-  /// Each block's first epochs.
-  const Extent epochs;
+  /// Each block's first epochs, since the launch began or last passed the grid's barrier.
+  Extent epochs;
   /// All accesses from before this epoch precede the launch.
-  const Epoch settled_before;
+  Epoch settled_before;
   Fences fences;
 
  private:

@@ -54,7 +54,8 @@ const Region* BlockChecks::usable_region(std::uintptr_t address) {
   const std::shared_ptr<Region> region = launch->checks.heap.find(address);
   CheckedLaunch& running = launch->launch;
   if (!region || address - region->base > region->size || region->freed_before <= running.serial) return nullptr;
-  if (!region->host_visible() && region->device != running.device) return nullptr;
+  if (!region->host_visible() && region->device != running.device && !(running.peers >> region->device & 1))
+    return nullptr;
   if (regions_.size() == kRegionsKept) regions_.erase(regions_.begin());
   regions_.push_back(region.get());
   const std::lock_guard lock(running.mutex);

@@ -65,7 +65,10 @@ void Block::start(Grid& running, u64 block_number) {
   if (shared_storage_.size() < needed + kSharedAlignment) shared_storage_ = LazyBytes(needed + kSharedAlignment);
   shared =
       reinterpret_cast<char*>(round_up(reinterpret_cast<std::uintptr_t>(shared_storage_.data()), kSharedAlignment));
-  shared_bytes_ = needed;
+  shared_bytes = static_cast<u32>(needed);
+  cooperative = launch.cooperative;
+  multiprocessors = running.multiprocessors;
+  multiprocessor = static_cast<u32>(block_number) % multiprocessors;
   dynamic_shared = shared + dynamic_start;
   dynamic_shared_bytes = launch.dynamic_shared;
 
@@ -86,6 +89,7 @@ void Block::start(Grid& running, u64 block_number) {
   live_ = count;
   first_at_barrier_ = nullptr;
   votes_ = 0;
+  numbered_.clear();
   stacks_.reset(code.stack_bytes);
 }
 
@@ -175,6 +179,7 @@ Thread* Block::next_thread_slowly() {
       any.yielding |= warp.yielding;
       any.going_last |= warp.going_last;
       any.in_operation |= warp.in_operation;
+      any.at_numbered |= warp.at_numbered;
     }
     if (any.runnable != 0) continue;
     if (any.going_last != 0) {
@@ -184,6 +189,8 @@ Thread* Block::next_thread_slowly() {
       return nullptr;
     } else if (any.in_operation != 0) {
       give_up_operation();
+    } else if (any.at_numbered != 0) {
+      give_up_numbered_barriers();
     } else {
       release_barrier();
     }
@@ -197,25 +204,6 @@ bool Block::wake(u32 Warp::* set) {
     warp.runnable |= std::exchange(warp.*set, 0);
   }
   return woke;
-}
-
-u32 Block::barrier(Thread& thread, u32 site, bool vote) {
-  thread.site = site;
-  if (!first_at_barrier_) {
-    first_at_barrier_ = &thread;
-  } else if (first_at_barrier_->site != site && observer) {
-    observer->barriers_differ(thread, *first_at_barrier_);
-  }
-  votes_ += vote ? 1 : 1U << 16;
-  wait_in(&Warp::at_barrier, thread);
-  return barrier_result_;
-}
-
-void Block::release_barrier() {
-  barrier_result_ = std::exchange(votes_, 0);
-  first_at_barrier_ = nullptr;
-  if (observer) observer->barrier();
-  wake(&Warp::at_barrier);
 }
 
 void Block::poll(Thread& thread, u32 site, const void* address, u64 value) {

@@ -32,8 +32,7 @@ struct Thread : abi::Thread {
   [[nodiscard]] Mention mention(const std::string& action, u32 at_site) const;
 
   void* context;  ///< Of its fiber, while that is suspended. Null until it starts.
-  char* stack_top;
-  u32 site;  ///< Where it waits.
+  u32 site;       ///< Where it waits.
 
   // A warp operation.
   abi::WarpOp op;
@@ -76,7 +75,7 @@ class Block : public abi::Block {
   [[nodiscard]] const Launch& launch() const { return *launch_; }
   [[nodiscard]] u64 number() const { return number_; }
   [[nodiscard]] bool is_shared(const void* address) const {
-    return static_cast<std::size_t>(static_cast<const char*>(address) - shared) < shared_bytes_;
+    return static_cast<std::size_t>(static_cast<const char*>(address) - shared) < shared_bytes;
   }
   [[nodiscard]] std::size_t stack_size() const { return stacks_.size(); }
   /// After Outcome::Waiting: the threads that poll.
@@ -85,6 +84,9 @@ class Block : public abi::Block {
   // The running thread calls the rest.
 
   u32 barrier(Thread& thread, u32 site, bool vote);
+  /// A barrier for `count` threads' warps, or for all if that is 0.
+  void numbered_barrier(Thread& thread, u32 site, u32 number, u32 count, bool wait);
+  void grid_barrier(Thread& thread, u32 site);
   u64 warp_operation(Thread& thread, u32 site, abi::WarpOp op, u32 mask, u64 value, u32 lane, u32 bounds);
   u32 converge(Thread& thread, u32 site);
   void poll(Thread& thread, u32 site, const void* address, u64 value);
@@ -103,11 +105,17 @@ class Block : public abi::Block {
     u32 live = 0;
     u32 runnable = 0;
     u32 at_barrier = 0;
+    u32 at_numbered = 0;
     u32 in_operation = 0;
     u32 converging = 0;
     u32 polling = 0;
     u32 yielding = 0;
     u32 going_last = 0;
+  };
+
+  struct NumberedBarrier {
+    u32 count = 0;
+    std::array<u32, kWarpSize> arrived{};  ///< The lanes of each warp.
   };
 
   template <class Transfer>
@@ -123,6 +131,8 @@ class Block : public abi::Block {
   Thread* next_thread_slowly();
   bool wake(u32 Warp::* set);
   void release_barrier();
+  bool try_numbered_barrier(u32 number);
+  void give_up_numbered_barriers();
   void release_converged(Warp& warp);
   void try_operation(Warp& warp, const Thread& thread);
   void complete_operation(Warp& warp, u32 lanes);
@@ -147,11 +157,12 @@ class Block : public abi::Block {
   const Thread* first_at_barrier_ = nullptr;
   u32 votes_ = 0;
   u32 barrier_result_ = 0;
+  std::vector<NumberedBarrier> numbered_;
+  bool has_grid_leader_ = false;
 
   void* worker_context_ = nullptr;
   Stacks stacks_;
   LazyBytes shared_storage_;
-  std::size_t shared_bytes_ = 0;
 };
 
 inline Block& Thread::owner() const { return *static_cast<Block*>(block); }

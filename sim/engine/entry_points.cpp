@@ -32,6 +32,44 @@ u32 simcu_barrier(u32 site, u32 vote) {
   return thread.owner().barrier(thread, site, vote != 0);
 }
 
+void simcu_numbered_barrier(u32 site, u32 number, u32 count, u32 wait) {
+  sim::Thread& thread = current_thread();
+  thread.owner().numbered_barrier(thread, site, number, count, wait != 0);
+}
+
+void simcu_grid_barrier(u32 site) {
+  sim::Thread& thread = current_thread();
+  thread.owner().grid_barrier(thread, site);
+}
+
+void* simcu_malloc(u32 site, u64 bytes) {
+  const sim::Thread& thread = current_thread();
+  SourceLocation where;
+  if (thread.owner().observer) {
+    const Mention mention{"", thread.owner().launch().kernel.stack_at(site)};
+    if (const SourceLocation* frame = mention.users_frame()) where = *frame;
+  }
+  return thread.owner().running_grid().surroundings.device_heap.allocate(bytes, std::move(where));
+}
+
+void simcu_free(u32 site, void* memory) {
+  const sim::Thread& thread = current_thread();
+  const Surroundings& around = thread.owner().running_grid().surroundings;
+  const DeviceHeap::Freed freed = memory ? around.device_heap.free(memory) : DeviceHeap::Freed::Yes;
+  if (freed == DeviceHeap::Freed::Yes) return;
+  const bool twice = freed == DeviceHeap::Freed::Twice;
+  const Launch& launch = thread.owner().launch();
+  const FindingKey key{twice ? FindingKind::UseAfterFree : FindingKind::InvalidPointer, &launch.kernel.site(site)};
+  const bool counts = around.findings.report(key, [&] {
+    return Report{key.kind,
+                  concat("a kernel frees ", memory, twice ? " twice" : ", which no kernel's malloc or new returned"),
+                  {thread.mention("free", site)},
+                  {launch.mention()},
+                  twice ? "let one thread free it, once" : "free memory from cudaMalloc with cudaFree, on the host"};
+  });
+  if (counts) thread.owner().abort(ErrorCode::IllegalAddress);
+}
+
 u64 simcu_warp(u32 site, WarpOp op, u32 mask, u64 value, u32 lane, u32 bounds) {
   sim::Thread& thread = current_thread();
   return thread.owner().warp_operation(thread, site, op, mask, value, lane, bounds);

@@ -104,7 +104,7 @@ class Grid::Worker {
 
   void wait_a_little() {
     // A worker with several blocks already knows that they wait for others.
-    if (resident_ > 1 && admit_extra()) return note_progress();
+    if ((resident_ > 1 || grid_.launch.cooperative) && admit_extra()) return note_progress();
     if (++idle_rounds_ < kRoundsBeforeWaiting) return;
     if (!std::exchange(waiting_, true)) grid_.count_workers(0, 1, 0);
     if (grid_.all_waiting_ && admit_extra()) return note_progress();
@@ -142,10 +142,12 @@ class Grid::Worker {
                     detail::concat(launch.describe(), " waits for a change in memory that nothing is left to make"),
                     {thread.mention("poll", thread.site)},
                     {launch.mention()},
-                    unstarted == 0 ? "make sure that some thread sets the flag or releases the lock, on every path"
-                                   : detail::concat(unstarted,
-                                                    " blocks cannot start until others end, so no block may wait for "
-                                                    "a later one; split the kernel in two")};
+                    thread.operand == reinterpret_cast<u64>(&grid_.barriers_passed_)
+                        ? "make every block reach the grid's barrier"
+                    : unstarted == 0 ? "make sure that some thread sets the flag or releases the lock, on every path"
+                                     : detail::concat(unstarted,
+                                                      " blocks cannot start until others end, so no block may wait for "
+                                                      "a later one; split the kernel in two")};
     });
     grid_.stop(ErrorCode::LaunchTimeout);
   }
@@ -159,23 +161,16 @@ class Grid::Worker {
   bool hopeless_ = false;
 };
 
-int resident_blocks(const Profile& profile, std::uint32_t threads, std::size_t shared_bytes) {
-  const int by_threads = profile.threads_per_multiprocessor / static_cast<int>(round_up(threads, kWarpSize));
-  // From sm_80 on, the driver keeps 1 KiB of each block's shared memory for itself.
-  const std::size_t each = shared_bytes + (profile.architecture >= 80 ? 1024 : 0);
-  const auto by_shared = static_cast<std::size_t>(profile.shared_per_multiprocessor) / std::max<std::size_t>(each, 1);
-  return std::min({profile.blocks_per_multiprocessor, by_threads, static_cast<int>(by_shared)});
-}
-
 Grid::Grid(const Launch& what, const Profile& profile, std::uint64_t order_seed, LaunchObserver* checks,
            const Surroundings& around)
     : launch(what),
       seed(order_seed == 0 ? 0 : mix(order_seed, what.serial) | 1),
       surroundings(around),
+      multiprocessors(static_cast<u32>(profile.attribute(detail::Attribute::Multiprocessors))),
       observer_(checks),
       resident_limit_(static_cast<std::uint64_t>(
           profile.attribute(detail::Attribute::Multiprocessors) *
-          resident_blocks(profile, what.thread_count(), what.kernel.code.static_shared + what.dynamic_shared))) {}
+          profile.resident_blocks(what.thread_count(), what.kernel.code.static_shared + what.dynamic_shared))) {}
 
 void Grid::work() {
   // The host may have asked for another rounding, or to flush denormals.
@@ -188,6 +183,15 @@ void Grid::work() {
     stop(ErrorCode::OutOfMemory);
   }
   std::fesetenv(&hosts);
+}
+
+std::uint64_t Grid::arrive() {
+  const std::uint64_t passed = barriers_passed_;
+  if (++arrived_ < launch.block_count()) return passed;
+  arrived_ = 0;
+  if (observer_) observer_->grid_barrier();
+  ++barriers_passed_;
+  return passed;
 }
 
 void Grid::stop(ErrorCode code) {

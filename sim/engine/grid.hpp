@@ -6,6 +6,7 @@
 
 #include "sim/engine/block.hpp"
 #include "sim/engine/device_output.hpp"
+#include "sim/memory/device_heap.hpp"
 #include "sim/reports/findings.hpp"
 #include "sim/streams/scheduler.hpp"
 
@@ -16,6 +17,7 @@ struct Surroundings {
   Findings& findings;
   Scheduler& scheduler;
   const Heap& heap;
+  DeviceHeap& device_heap;
   DeviceOutput& output;
   const std::atomic<bool>& cancelled;
 };
@@ -33,6 +35,9 @@ class Grid {
   void work();
 
   void stop(ErrorCode code);
+  /// A block has reached the grid's barrier. It may go on once `barriers_passed` differs from the result.
+  std::uint64_t arrive();
+  [[nodiscard]] const std::atomic<std::uint64_t>& barriers_passed() const { return barriers_passed_; }
   [[nodiscard]] bool stopped() const { return fault_ != ErrorCode::Success || surroundings.cancelled; }
   [[nodiscard]] ErrorCode fault() const { return fault_; }
   [[nodiscard]] std::uint64_t blocks_started() const { return std::min(next_block_.load(), launch.block_count()); }
@@ -42,6 +47,7 @@ class Grid {
   const Launch& launch;
   const std::uint64_t seed;
   const Surroundings surroundings;
+  const u32 multiprocessors;
 
  private:
   class Worker;
@@ -55,6 +61,8 @@ class Grid {
   std::atomic<ErrorCode> fault_ = ErrorCode::Success;
   alignas(64) std::atomic<std::uint64_t> next_block_ = 0;
   alignas(64) std::atomic<std::uint64_t> extra_residents_ = 0;
+  std::atomic<std::uint64_t> arrived_ = 0;
+  std::atomic<std::uint64_t> barriers_passed_ = 0;
 
   std::mutex mutex_;
   int workers_ = 0;
@@ -64,8 +72,5 @@ class Grid {
   std::atomic<bool> all_waiting_ = false;
   std::atomic<bool> all_hopeless_ = false;
 };
-
-/// How many blocks of a launch one multiprocessor holds at once.
-int resident_blocks(const Profile& profile, std::uint32_t threads, std::size_t shared_bytes);
 
 }  // namespace simcu::sim

@@ -123,6 +123,10 @@ struct Block {
   Dim size;
   Dim grid;
   u32 dynamic_shared_bytes;
+  u32 cooperative;
+  u32 multiprocessor;
+  u32 multiprocessors;
+  u32 shared_bytes;  ///< Of `shared`, which holds the dynamic part too.
   char* shared;
   char* dynamic_shared;
   void* const* variables;
@@ -137,6 +141,7 @@ struct Thread {
   Dim index;
   u32 linear;
   Block* block;
+  char* stack_top;
   u64 stack_limit;
   u32 call_depth;
   u32 calls[kRecordedCalls];  ///< The sites of the outermost calls that were not inlined.
@@ -190,6 +195,11 @@ extern __thread Thread* simcu_thread __attribute__((tls_model("initial-exec")));
 
 /// Returns how many threads voted yes, and in the high half how many voted no.
 u32 simcu_barrier(u32 site, u32 vote);
+/// PTX's bar.sync, or bar.arrive if not `wait`. A `count` of 0 stands for the whole block.
+void simcu_numbered_barrier(u32 site, u32 number, u32 count, u32 wait);
+void simcu_grid_barrier(u32 site);
+void* simcu_malloc(u32 site, u64 bytes);
+void simcu_free(u32 site, void* memory);
 /// `lane` and `bounds` are the operands of PTX's shfl.
 u64 simcu_warp(u32 site, WarpOp op, u32 mask, u64 value, u32 lane, u32 bounds);
 /// Lets the rest of the warp catch up, and returns the lanes that are at this site.

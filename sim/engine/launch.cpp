@@ -22,7 +22,8 @@ Launch::Launch(Kernel& launched, const detail::LaunchShape& shape, void** argume
       kernel(launched),
       grid(narrowed(shape.grid)),
       block(narrowed(shape.block)),
-      dynamic_shared(static_cast<abi::u32>(shape.shared_bytes)) {
+      dynamic_shared(static_cast<abi::u32>(shape.shared_bytes)),
+      cooperative(shape.cooperative) {
   if (kernel.code.parameter_count != 0 && !arguments)
     throw ValueError(concat("launch of ", kernel.name, ": no arguments"));
   for (abi::u32 i = 0; i < kernel.code.parameter_count; ++i) {
@@ -31,6 +32,16 @@ Launch::Launch(Kernel& launched, const detail::LaunchShape& shape, void** argume
     std::memcpy(parameters.data() + parameter.offset, arguments[i], parameter.size);
   }
 }
+
+Launch::Launch(const Launch& other, Again /*tag*/)
+    : Work(Kind::Kernel, other.issued_at),
+      module(other.module),
+      kernel(other.kernel),
+      grid(other.grid),
+      block(other.block),
+      dynamic_shared(other.dynamic_shared),
+      cooperative(other.cooperative),
+      parameters(other.parameters) {}
 
 std::string Launch::describe() const { return "kernel " + kernel.name; }
 

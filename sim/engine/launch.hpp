@@ -12,6 +12,9 @@ namespace simcu::sim {
 /// A kernel in a stream, with a copy of its arguments.
 struct Launch : Work {
   Launch(Kernel& launched, const detail::LaunchShape& shape, void** arguments, CallSite where);
+  /// The same launch, yet to be issued.
+  struct Again {};
+  Launch(const Launch& other, Again);
 
   [[nodiscard]] std::string describe() const override;
   [[nodiscard]] std::uint64_t block_count() const { return std::uint64_t{grid.x} * grid.y * grid.z; }
@@ -25,6 +28,8 @@ struct Launch : Work {
   const abi::Dim grid;
   const abi::Dim block;
   const abi::u32 dynamic_shared;
+  const bool cooperative;
+  abi::u32 peers = 0;  ///< A bit for each other device whose memory it may use.
   std::vector<char> parameters;
 };
 

@@ -17,6 +17,11 @@ class BlockObserver {
   /// `lanes` of a warp have met in __syncwarp; `whole_warp` if no other lane is live.
   virtual void warp_sync(abi::u32 warp, abi::u32 lanes, bool whole_warp) = 0;
   virtual void fence(Thread& thread, abi::Scope scope) = 0;
+  /// `thread` reaches, or leaves, a numbered barrier that only some warps take part in.
+  virtual void arrive(Thread& thread, abi::u32 barrier) = 0;
+  virtual void depart(Thread& thread, abi::u32 barrier) = 0;
+  /// The block goes on from the grid's barrier.
+  virtual void grid_barrier() = 0;
 
   // These are called on `thread`.
   virtual void barriers_differ(Thread& thread, const Thread& waiting) = 0;
@@ -30,6 +35,8 @@ class LaunchObserver {
 
   /// Gives `block` its observer. Any of the launch's workers may call it.
   virtual void begin_block(Block& block) = 0;
+  /// All blocks have reached the grid's barrier, and none has left it.
+  virtual void grid_barrier() = 0;
 };
 
 }  // namespace simcu::sim

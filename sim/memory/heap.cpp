@@ -1,6 +1,7 @@
 #include "sim/memory/heap.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "api/backend/text.hpp"
 #include "sim/memory/export_record.hpp"
@@ -25,6 +26,9 @@ std::string Region::describe() const {
   if (source == Source::Variable) {
     return detail::concat(read_only ? "constant" : "device", " variable '", declared_at.function, "' of ",
                           detail::counted(size, "byte"));
+  }
+  if (source == Source::Kernel) {
+    return detail::concat("a kernel's allocation of ", detail::counted(std::max(size, size_before_free), "byte"));
   }
   if (source == Source::Imported) {
     return detail::concat("another process's device allocation of ", detail::counted(size, "byte"));
@@ -149,21 +153,38 @@ bool Heap::free(Region& region, std::uint64_t next_serial, CallSite site) {
 void Heap::reclaim(std::uint64_t oldest_unfinished) {
   const std::lock_guard lock(mutex_);
   while (!awaiting_reclaim_.empty() && awaiting_reclaim_.front()->freed_before <= oldest_unfinished) {
-    Region& region = *quarantine_.emplace_back(std::move(awaiting_reclaim_.front()));
+    awaiting_bytes_ -= awaiting_reclaim_.front()->size;
+    quarantine(std::move(awaiting_reclaim_.front()));
     awaiting_reclaim_.pop_front();
-    awaiting_bytes_ -= region.size;
-    if (region.source == Source::Imported) {
-      arena_.unborrow(region.slot, region.slot_size);
-    } else {
-      used_[region.kind == MemoryKind::Pinned ? used_.size() - 1 : static_cast<std::size_t>(region.device)] -=
-          region.size;
-    }
-    region.shadow.release();
-    region.record.reset();
-    if (region.host_visible()) arena_.allow(region.base, region.size, HostAccess::None);
-    if (checking_) arena_.discard(region.slot, region.slot_size);
-    if (quarantine_.size() > (checking_ ? kQuarantinedRegions : 0)) reuse_oldest_slot();
   }
+}
+
+void Heap::free_at_once(Region& region) {
+  const std::lock_guard lock(mutex_);
+  used_[static_cast<std::size_t>(region.device)] -= region.size;
+  region.size_before_free = std::exchange(region.size, 0);
+  region.space = abi::Space::Unknown;
+  region.freed_before = 0;
+}
+
+void Heap::retire(Region& region) {
+  const std::lock_guard lock(mutex_);
+  quarantine(region.shared_from_this());
+}
+
+void Heap::quarantine(std::shared_ptr<Region> freed) {
+  Region& region = *quarantine_.emplace_back(std::move(freed));
+  if (region.source == Source::Imported) {
+    arena_.unborrow(region.slot, region.slot_size);
+  } else {
+    used_[region.kind == MemoryKind::Pinned ? used_.size() - 1 : static_cast<std::size_t>(region.device)] -=
+        region.size;
+  }
+  region.shadow.release();
+  region.record.reset();
+  if (region.host_visible()) arena_.allow(region.base, region.size, HostAccess::None);
+  if (checking_) arena_.discard(region.slot, region.slot_size);
+  if (quarantine_.size() > (checking_ ? kQuarantinedRegions : 0)) reuse_oldest_slot();
 }
 
 bool Heap::take_slot(Region& region, std::size_t alignment) {

@@ -30,6 +30,10 @@ class Heap {
                                         CallSite site);
   /// `next_serial` is that of the next work to be issued. Returns false if it was already freed.
   bool free(Region& region, std::uint64_t next_serial, CallSite site);
+  /// For a kernel's free: any use from now on is outside the region, even through a pointer already in hand.
+  void free_at_once(Region& region);
+  /// Takes such a region back.
+  void retire(Region& region);
   /// Takes back the freed regions that no work from `oldest_unfinished` on can use.
   void reclaim(std::uint64_t oldest_unfinished);
 
@@ -43,6 +47,7 @@ class Heap {
  private:
   /// Returns false if there is no room.
   bool take_slot(Region& region, std::size_t alignment);
+  void quarantine(std::shared_ptr<Region> freed);
   void reuse_oldest_slot();
 
   const bool checking_;

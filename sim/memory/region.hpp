@@ -29,7 +29,7 @@ struct Span : abi::Origin {
 };
 
 /// How a region came to be, which decides how it may be freed.
-enum class Source : char { Allocated, Pooled, Registered, Variable, Imported };
+enum class Source : char { Allocated, Pooled, Registered, Variable, Imported, Kernel };
 
 class ExportRecord;
 
@@ -49,12 +49,13 @@ struct Region : Span, std::enable_shared_from_this<Region> {
   std::uintptr_t slot = 0;  ///< With the padding on both sides.
   std::size_t slot_size = 0;
   CallSite made_at = nullptr;
-  SourceLocation declared_at;            ///< Of a variable, whose `function` is its name.
+  SourceLocation declared_at;            ///< Of a variable, whose `function` is its name, or a kernel's malloc.
   std::shared_ptr<ExportRecord> record;  ///< If it is exported or imported.
 
   /// Work with this serial number or a later one was issued after the free.
   std::atomic<std::uint64_t> freed_before = kLive;
   CallSite freed_at = nullptr;
+  std::size_t size_before_free = 0;  ///< Of one that a kernel freed, whose `size` is then 0.
   std::atomic<std::uint64_t> kernel_uses = 0;
   std::atomic<std::uint64_t> races = 0;
 };

@@ -17,8 +17,9 @@ constexpr std::size_t kLongestQuote = 200;
 constexpr std::size_t kLongestName = 160;
 
 bool is_library_header(const std::string& file) {
-  for (const char* part : {"/include/simcu/", "/include/simcu-cuda/", "/cudart/include/", "/lib/clang/",
-                           "/include/c++/", "/usr/include/", "/include/cccl/"}) {
+  for (const char* part :
+       {"/include/simcu/", "/include/simcu-cuda/", "/cudart/include/", "/lib/clang/", "/include/c++/", "/usr/include/",
+        "/include/cccl/", "/simcu-cuda/include/", "/include/cub/", "/include/thrust/"}) {
     if (file.find(part) != std::string::npos) return true;
   }
   return false;

@@ -1,6 +1,9 @@
 #include "sim/reports/trace.hpp"
 
+#include <unistd.h>
+
 #include <iomanip>
+#include <utility>
 
 #include "api/backend/text.hpp"
 #include "sim/reports/json.hpp"
@@ -42,6 +45,15 @@ void Trace::add(const Work& work, const std::string& detail, Time start, Time en
   }
   write(concat(R"("ph":"X","name":)", json_string(work.describe()), ',', where, R"(,"dur":)", microseconds(end - start),
                R"(,"args":{"detail":)", json_string(detail), '}'));
+}
+
+void Trace::add_host_range(const std::string& name, Time start, Time end) {
+  // The range may have begun before the simulator did.
+  start = std::max(start, start_);
+  const std::lock_guard lock(mutex_);
+  if (!std::exchange(host_named_, true)) write(R"("ph":"M","name":"process_name","pid":0,"args":{"name":"host"})");
+  write(concat(R"("ph":"X","name":)", json_string(name), R"(,"pid":0,"tid":)", gettid(), R"(,"ts":)",
+               microseconds(start - start_), R"(,"dur":)", microseconds(end - start)));
 }
 
 void Trace::add_arrow(const Work& record, Time recorded, const Work& wait, Time waited) {

@@ -20,6 +20,8 @@ class Trace {
   void add(const Work& work, const std::string& detail, Time start, Time end);
   /// An arrow from an event's record to a wait for it.
   void add_arrow(const Work& record, Time recorded, const Work& wait, Time waited);
+  /// A range on the calling thread's track.
+  void add_host_range(const std::string& name, Time start, Time end);
 
  private:
   /// The members that place an event on the work's track.
@@ -31,6 +33,7 @@ class Trace {
   const Time start_ = std::chrono::steady_clock::now();
   std::mutex mutex_;
   std::set<StreamNumber> named_;
+  bool host_named_ = false;
 };
 
 }  // namespace simcu::sim

@@ -50,6 +50,11 @@ std::optional<int> Scheduler::device_of(StreamNumber stream) const {
   return found->second.device;
 }
 
+bool Scheduler::is_blocking(StreamNumber stream) const {
+  const Lock lock(mutex_);
+  return streams_.at(stream).blocking;
+}
+
 void Scheduler::destroy_stream(StreamNumber stream) {
   const Lock lock(mutex_);
   if (busy_.count(stream)) {

@@ -34,6 +34,7 @@ class Scheduler {
   }
   /// The device of a stream that was created and not destroyed.
   [[nodiscard]] std::optional<int> device_of(StreamNumber stream) const;
+  [[nodiscard]] bool is_blocking(StreamNumber stream) const;
   void destroy_stream(StreamNumber stream);
   void destroy_streams_of(int device);
 

@@ -58,7 +58,7 @@ BAD_LAUNCHES = [
     ("takes_pointer, {1, 1}", "number of arguments"),
     ("takes_pointer, {1, 1}, floats, 1", "number of arguments"),
     ("takes_pointer, {1, 1}, ints", "does not convert"),
-    ("takes_pointer, {1, 1}, std::vector<float>(1)", "does not convert"),
+    ("takes_pointer, {1, 1}, std::vector<int>(1)", "does not convert"),
     ("takes_view, {1, 1}, ints", "does not convert"),
     ("takes_view, {1, 1}, floats.data()", "does not convert"),
     ("takes_pointer, {1.5, 1}, floats", "no matching function"),

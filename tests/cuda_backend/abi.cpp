@@ -121,6 +121,15 @@ SAME(ErrorCode::InvalidProgramCounter, CUDA_ERROR_INVALID_PC);
 SAME(ErrorCode::LaunchFailure, CUDA_ERROR_LAUNCH_FAILED);
 SAME(ErrorCode::NotPermitted, CUDA_ERROR_NOT_PERMITTED);
 SAME(ErrorCode::NotSupported, CUDA_ERROR_NOT_SUPPORTED);
+SAME(ErrorCode::PeerAccessAlreadyOn, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
+SAME(ErrorCode::CooperativeLaunchTooLarge, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+SAME(ErrorCode::NotAllowedInCapture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+SAME(ErrorCode::CaptureWrongThread, CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD);
+
+SAME(simcu::detail::Limit::PrintfBuffer, CU_LIMIT_PRINTF_FIFO_SIZE);
+SAME(simcu::detail::Limit::Heap, CU_LIMIT_MALLOC_HEAP_SIZE);
+SAME(simcu::detail::CaptureMode::Relaxed, CU_STREAM_CAPTURE_MODE_RELAXED);
+SAME(simcu::detail::CaptureStatus::Spoiled, CU_STREAM_CAPTURE_STATUS_INVALIDATED);
 
 // The attributes behind DeviceProperties.
 SAME(Attribute::MaxThreadsPerBlock, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);

@@ -73,6 +73,17 @@ static __device__ __forceinline__ unsigned short atomicCAS(unsigned short* addre
   return __sync_val_compare_and_swap(address, expected, value);
 }
 
+// As on a GPU, each part is atomic by itself.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+static __device__ __forceinline__ float2 atomicAdd(float2* address, float2 value) {
+  return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
+}
+static __device__ __forceinline__ float4 atomicAdd(float4* address, float4 value) {
+  return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y), atomicAdd(&address->z, value.z),
+          atomicAdd(&address->w, value.w)};
+}
+#endif
+
 #undef SIMCU_SUBTRACT
 #undef SIMCU_EXTREME
 #undef SIMCU_UNSIGNED_EXTREME

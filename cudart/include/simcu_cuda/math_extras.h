@@ -74,6 +74,8 @@ SIMCU_FLOAT_MIN_MAX(double, double, float, )
 static __host__ inline float rsqrtf(float x) { return 1.0F / sqrtf(x); }
 static __host__ inline double rsqrt(double x) { return 1.0 / sqrt(x); }
 SIMCU_BOTH float rsqrt(float x) { return rsqrtf(x); }
+static __host__ inline unsigned umin(unsigned a, unsigned b) { return a < b ? a : b; }
+static __host__ inline unsigned umax(unsigned a, unsigned b) { return a < b ? b : a; }
 
 #undef SIMCU_FLOAT_MIN_MAX
 #undef SIMCU_UNSIGNED_MIN_MAX
@@ -82,10 +84,36 @@ SIMCU_BOTH float rsqrt(float x) { return rsqrtf(x); }
 
 static __device__ __forceinline__ void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 
-template <class T>
-static __device__ __forceinline__ T __ldg(const T* address) {
-  return *address;
+#define SIMCU_DOT_PRODUCT(name, instruction, T, A, B)                        \
+  static __device__ __forceinline__ T name(A a, B b, T sum) {                \
+    asm(instruction " %0, %1, %2, %0;"                                       \
+        : "+r"(sum)                                                          \
+        : "r"(__builtin_bit_cast(int, a)), "r"(__builtin_bit_cast(int, b))); \
+    return sum;                                                              \
+  }
+#define SIMCU_DOT_PRODUCTS(T, types, Bytes, Shorts)               \
+  SIMCU_DOT_PRODUCT(__dp4a, "dp4a" types, T, T, T)                \
+  SIMCU_DOT_PRODUCT(__dp4a, "dp4a" types, T, Bytes, Bytes)        \
+  SIMCU_DOT_PRODUCT(__dp2a_lo, "dp2a.lo" types, T, T, T)          \
+  SIMCU_DOT_PRODUCT(__dp2a_lo, "dp2a.lo" types, T, Shorts, Bytes) \
+  SIMCU_DOT_PRODUCT(__dp2a_hi, "dp2a.hi" types, T, T, T)          \
+  SIMCU_DOT_PRODUCT(__dp2a_hi, "dp2a.hi" types, T, Shorts, Bytes)
+SIMCU_DOT_PRODUCTS(int, ".s32.s32", char4, short2)
+SIMCU_DOT_PRODUCTS(unsigned, ".u32.u32", uchar4, ushort2)
+#undef SIMCU_DOT_PRODUCTS
+#undef SIMCU_DOT_PRODUCT
+
+/// The position of the `offset`th set bit from `base` on, counting downwards if it is negative.
+static __device__ __forceinline__ unsigned __fns(unsigned mask, unsigned base, int offset) {
+  if (offset == 0) return mask >> base & 1 ? base : ~0U;
+  const int step = offset > 0 ? 1 : -1;
+  for (unsigned at = base; at < 32; at += step) {
+    if (mask >> at & 1 && (offset -= step) == 0) return at;
+  }
+  return ~0U;
 }
+
+static __device__ __forceinline__ float __tanhf(float x) { return tanhf(x); }
 
 static __device__ __forceinline__ unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
   return (static_cast<unsigned long long>(high) << 32 | low) << min(shift, 32U) >> 32;

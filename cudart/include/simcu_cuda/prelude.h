@@ -16,22 +16,26 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <ctype.h>
+#include <limits.h>
+#include <stddef.h>
 
 #include <cuda_runtime.h>
 #include <simcu_cuda/builtin_variables.h>
 
-// Clang's headers want to know the toolkit's version, which programs learn only from <cuda.h>.
-#define CUDA_VERSION CUDART_VERSION
+// Clang's headers and CUB want to know the Toolkit's version.
+#include <cuda.h>
 #include <__clang_cuda_libdevice_declares.h>
 #include <__clang_cuda_device_functions.h>
 #include <__clang_cuda_math.h>
 #include <simcu_cuda/c_library.h>
 #include <__clang_cuda_cmath.h>
 #include <__clang_cuda_complex_builtins.h>
-#undef CUDA_VERSION
+
 
 #include <simcu_cuda/atomics.h>
 #include <simcu_cuda/math_extras.h>
+#include <simcu_cuda/memory.h>
 #include <simcu_cuda/warp.h>
 
 #include <assert.h>
@@ -41,4 +45,8 @@
 // Returns `element`. The checked image makes an access through it a finding if `index` is outside `length`.
 extern "C" __device__ void* __simcu_view_index(const void* element, long index, long length, int axis) noexcept;
 
-extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0, void* stream = nullptr);
+extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0, void* stream = nullptr)
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+    asm("simcu_push_per_thread_configuration")
+#endif
+        ;

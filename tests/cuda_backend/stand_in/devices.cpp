@@ -161,3 +161,30 @@ CUresult cuCtxPopCurrent(CUcontext* context) {
 CUresult cuCtxSynchronize() {
   return call(__func__, [] { simulator().synchronize_device(current_device()); });
 }
+
+CUresult cuCtxGetLimit(size_t* bytes, CUlimit which) {
+  return call(__func__,
+              [&] { out(bytes) = simulator().limit(current_device(), static_cast<simcu::detail::Limit>(which)); });
+}
+
+CUresult cuCtxSetLimit(CUlimit which, size_t bytes) {
+  return call(__func__,
+              [&] { simulator().set_limit(current_device(), static_cast<simcu::detail::Limit>(which), bytes); });
+}
+
+CUresult cuDeviceCanAccessPeer(int* can, CUdevice device, CUdevice peer) {
+  return call(__func__, Needs::Driver,
+              [&] { out(can) = simulator().can_access_peer(ordinal_of(device), ordinal_of(peer)); });
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned int flags) {
+  return call(__func__, [&] {
+    expect_flags(flags, 0);
+    simulator().set_peer_access(current_device(), static_cast<int>(peer - primary.data()), true);
+  });
+}
+
+CUresult cuCtxDisablePeerAccess(CUcontext peer) {
+  return call(__func__,
+              [&] { simulator().set_peer_access(current_device(), static_cast<int>(peer - primary.data()), false); });
+}

@@ -170,3 +170,22 @@ CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int g
     simulator().launch(function->simulated, shape, id_of(stream), arguments);
   });
 }
+
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y, unsigned int grid_z,
+                                   unsigned int block_x, unsigned int block_y, unsigned int block_z,
+                                   unsigned int shared_bytes, CUstream stream, void** arguments) {
+  return call(__func__, [&] {
+    const simcu::detail::LaunchShape shape{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, true};
+    check_shape(function, shape);
+    check_parameters(*function, arguments);
+    simulator().launch(function->simulated, shape, id_of(stream), arguments);
+  });
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction function, int threads,
+                                                     size_t shared_bytes) {
+  return call(__func__, [&] {
+    require(threads > 0);
+    out(blocks) = simulator().resident_blocks(current_device(), valid(function).simulated, threads, shared_bytes);
+  });
+}

@@ -3,11 +3,11 @@
 
 using namespace stand_in;
 
-CUresult cuStreamCreate(CUstream* stream, unsigned int flags) {
+CUresult cuStreamCreateWithPriority(CUstream* stream, unsigned int flags, int priority) {
   return call(__func__, [&] {
     expect_flags(flags, CU_STREAM_NON_BLOCKING);
     const auto kind = flags ? simcu::StreamKind::NonBlocking : simcu::StreamKind::Blocking;
-    out(stream) = static_cast<CUstream>(simulator().create_stream(current_device(), kind));
+    out(stream) = static_cast<CUstream>(simulator().create_stream(current_device(), kind, priority));
   });
 }
 
@@ -34,9 +34,27 @@ CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void* d
   return call(__func__, [&] {
     expect_flags(flags, 0);
     require(callback != nullptr);
+    expect(simulator().capture_status(id_of(stream)) == simcu::detail::CaptureStatus::None,
+           CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, "a callback cannot be captured");
     simulator().add_callback(id_of(stream), [=](simcu::ErrorCode status) {
       as_callback([&] { callback(stream, static_cast<CUresult>(status), data); });
     });
+  });
+}
+
+CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void* data) {
+  return call(__func__, [&] {
+    require(function != nullptr);
+    simulator().add_callback(id_of(stream), [=](simcu::ErrorCode status) {
+      if (status == simcu::ErrorCode::Success) as_callback([&] { function(data); });
+    });
+  });
+}
+
+CUresult cuCtxGetStreamPriorityRange(int* least, int* greatest) {
+  return call(__func__, [&] {
+    out(least) = 0;
+    out(greatest) = simulator().greatest_priority(current_device());
   });
 }
 

@@ -1,0 +1,120 @@
+#include "compiler/driver/commands.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace simcu::compiler {
+namespace {
+
+using Language = Options::Language;
+
+Arguments search_paths(const Options& options, const Toolchain& tools) {
+  // Our CUDA headers come before any Toolkit's that the user names.
+  Arguments flags = {"-I" + tools.own("include/simcu-cuda")};
+  flags += options.preprocessor;
+  // Naming the system's own folder would move it ahead of the C++ library's.
+  if (tools.own("include") != "/usr/include") flags += {"-isystem", tools.own("include")};
+  const Arguments folders = cuda_include_folders(tools);
+  for (const std::string& folder : llvm::drop_begin(folders)) flags += {"-idirafter", folder};
+  return flags;
+}
+
+Arguments host_code_flags(const Options& options, bool is_clang) {
+  // Reports name host lines too, so there is always a line table, and no call loses its frame.
+  Arguments flags = {"-O" + options.optimisation, "-gdwarf-4", options.host_debug ? "-g" : "-g1",
+                     "-fno-optimize-sibling-calls", "-fPIC"};
+  // Without this, Clang's line tables name no functions.
+  if (is_clang && !options.host_debug) flags.emplace_back("-fdebug-info-for-profiling");
+  flags += options.host;
+  if (is_clang) {
+    // GCC's own tuning flags, which Clang refuses.
+    llvm::erase_if(flags, [](llvm::StringRef flag) {
+      return flag.starts_with("-fno-gnu-unique") || flag.starts_with("-ftree-") || flag.starts_with("-fopt-info") ||
+             flag == "-fpermissive";
+    });
+  }
+  return flags;
+}
+
+}  // namespace
+
+Arguments cuda_include_folders(const Toolchain& tools) {
+  Arguments folders = {tools.own("include/simcu-cuda")};
+  if (const std::optional<std::string> toolkit = Toolchain::toolkit()) {
+    for (const char* folder : {"/include/cccl", "/include"}) {
+      if (llvm::sys::fs::is_directory(*toolkit + folder)) folders.push_back(*toolkit + folder);
+    }
+  }
+  return folders;
+}
+
+std::string host_compiler(const Options& options) {
+  if (!options.host_compiler.empty())
+    return llvm::sys::fs::is_directory(options.host_compiler) ? options.host_compiler + "/g++" : options.host_compiler;
+  const auto found = llvm::sys::findProgramByName("g++");
+  return found ? *found : Toolchain::clang();
+}
+
+Arguments dependency_flags(const Options& options, const std::string& target) {
+  Arguments flags = options.dependencies;
+  if (flags.empty()) return flags;
+  if (!llvm::is_contained(flags, "-MT")) flags += {"-MQ", target};
+  if (!llvm::is_contained(flags, "-MF") && options.action != Options::Action::ListDependencies) {
+    llvm::SmallString<128> file(target);
+    llvm::sys::path::replace_extension(file, "d");
+    flags += {"-MF", std::string(file)};
+  }
+  return flags;
+}
+
+Arguments cuda_command(const Options& options, const Toolchain& tools, int architecture) {
+  Arguments list;
+  for (const int each : options.compiled_architectures()) list.push_back(std::to_string(10 * each));
+  // Our headers need C++14.
+  const std::string standard = llvm::is_contained({"c++03", "c++11"}, options.standard) ? "c++14" : options.standard;
+  Arguments command = {Toolchain::clang(), "-x", "cuda", "-std=" + standard, "-nocudainc", "-nocudalib",
+                       "--cuda-path=" + tools.own("lib/simcu"), "--cuda-gpu-arch=sm_" + std::to_string(architecture),
+                       // Without a version, Clang emits the launch calls of CUDA 9.1.
+                       "-Xclang", "-target-sdk-version=12.0",
+                       // Mangles templates as g++ does.
+                       "-fclang-abi-compat=17", "-D__SIMCU__", "-D__CUDACC__", "-D__CUDACC_EXTENDED_LAMBDA__",
+                       "-D__CUDA_ARCH_LIST__=" + llvm::join(list, ","), "-D__CUDACC_RELAXED_CONSTEXPR__",
+                       "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0", "-D__CUDACC_VER_BUILD__=0", "-include",
+                       tools.own("include/simcu-cuda/simcu_cuda/prelude.h")};
+  // CUB and Thrust must keep to what simcu has.
+  command += {"-DCUB_DISABLE_CDP", "-DCCCL_DISABLE_CDP", "-DCCCL_DISABLE_NVFP8_SUPPORT", "-DCCCL_DISABLE_NVTX"};
+  // nvcc accepts these, or only warns.
+  command += {"-Wno-c++11-narrowing",
+              "-Wno-register",
+              "-Wno-reserved-user-defined-literal",
+              "-Wno-enum-constexpr-conversion",
+              "-Wno-missing-template-arg-list-after-template-kw",
+              "-Wno-invalid-partial-specialization",
+              "-Wno-dynamic-exception-spec",
+              "-Wno-vla-cxx-extension",
+              "-Wno-unknown-warning-option",
+              "-Xclang",
+              "-fcuda-allow-variadic-functions"};
+  if (options.relocatable) command += {"-fgpu-rdc", "-D__CUDACC_RDC__"};
+  if (options.fast_math) command.emplace_back("-fgpu-approx-transcendentals");
+  if (llvm::errs().is_displayed()) command.emplace_back("-fcolor-diagnostics");
+  return command += search_paths(options, tools);
+}
+
+Arguments host_command(const Options& options, const Toolchain& tools, Language language) {
+  Arguments command;
+  if (language == Language::Cuda) {
+    command = cuda_command(options, tools, options.main_architecture());
+    command.emplace_back("--cuda-host-only");
+  } else {
+    command = {host_compiler(options), "-x", language == Language::C ? "c" : "c++"};
+    if (language == Language::Cxx) command.push_back("-std=" + options.standard);
+    command += search_paths(options, tools);
+  }
+  return command += host_code_flags(options, language == Language::Cuda || command[0] == Toolchain::clang());
+}
+
+}  // namespace simcu::compiler

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <future>
+#include <map>
+
+#include "compiler/driver/toolchain.hpp"
+
+namespace simcu::compiler {
+
+/// Clang's device IR for one file, or for several that were linked.
+struct DeviceCode {
+  std::string source;
+  Arguments symbols;               ///< By which host code registers it.
+  std::vector<int> architectures;  ///< Lowest first. The simulator uses the last.
+  /// The path of the IR for an architecture. It is asked once for each, perhaps from another thread.
+  std::function<std::string(int)> bitcode_for;
+  bool for_debugger = false;
+  bool fuse_multiply_add = true;
+};
+
+/// Whether GPU code is to be built. Throws if it is asked for and cannot be.
+bool wants_gpu_code(const Options& options);
+
+/// Returns the objects that hold the simulator's images and the GPU's.
+Arguments compile_device_code(const Options& options, Toolchain& tools, const DeviceCode& code);
+
+}  // namespace simcu::compiler

@@ -1,2 +1,0 @@
-// Without this file, a CUDA Toolkit's might be found, and fail obscurely.
-#error "simcu does not support cuBLAS"
