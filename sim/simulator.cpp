@@ -186,10 +186,15 @@ std::vector<Finding> Simulator::captured(int capture) {
 }
 
 void Simulator::end_capture(int capture) {
+  recover();
+  findings_.end_capture(capture);
+}
+
+void Simulator::recover() {
   scheduler_.wait(scheduler_.goal_of_device(std::nullopt));
   checks_.report_held_back();
-  findings_.end_capture(capture);
   for (const std::unique_ptr<Device>& device : devices_) device->fault = ErrorCode::Success;
+  cancelled_ = false;
 }
 
 }  // namespace simcu::sim

@@ -131,6 +131,11 @@ class Simulator final : public detail::Backend, private detail::Checker {
   std::vector<Finding> captured(int capture) override;
   void end_capture(int capture) override;
   void annotate(const std::string& name, Trace::Time start) override;
+  void hold_findings() override { findings_.hold(); }
+  std::vector<Finding> take_findings() override { return findings_.take(); }
+  void cancel() noexcept override { cancelled_ = true; }
+  void recover() override;
+  void name_caller(const SourceLocation* caller) override { name_call_site(caller); }
 
   [[nodiscard]] Device& device_at(int device) const { return *devices_.at(static_cast<std::size_t>(device)); }
   [[nodiscard]] CallSite call_site() const { return settings_.checking ? current_call_site() : nullptr; }

@@ -100,6 +100,19 @@ class Checker {
   virtual void end_capture(int capture) = 0;
   /// A stretch of the calling thread's time, for the trace.
   virtual void annotate(const std::string& name, std::chrono::steady_clock::time_point start) = 0;
+
+  // The rest is for an interpreter, which turns findings into exceptions and outlives them.
+
+  /// From now on findings wait for `take_findings`. Those that nobody takes are printed as the process ends.
+  virtual void hold_findings() = 0;
+  /// Runs no work.
+  virtual std::vector<Finding> take_findings() = 0;
+  /// Stops running kernels and skips pending work, until `recover`. A signal handler may call it.
+  virtual void cancel() noexcept = 0;
+  /// Waits for all work, then clears kernel faults and a cancellation.
+  virtual void recover() = 0;
+  /// Reports give `caller` for this thread's calls from now on; null goes back to its native stack.
+  virtual void name_caller(const SourceLocation* caller) = 0;
 };
 
 class Backend {

@@ -192,6 +192,10 @@ Compiler::Result Compiler::compile(const fs::path& source, const ScratchFolder& 
   Words command = command_;
   command.insert(command.end(), {"-MD", "-MF", rules, source, "-o", library});
   const ProgramResult run = run_program(command, scratch);
+  if (!run.succeeded && run.output.find("error while loading shared libraries: libLLVM") != std::string::npos) {
+    throw NotSupported(concat("Module: simcu-nvcc needs LLVM 19 and its Clang; on Debian or Ubuntu, install clang-19\n",
+                              trim(run.output)));
+  }
   Result result{run.succeeded ? read_file(library) : std::nullopt, run.output, {}};
   if (!result.library) return result;
 

@@ -43,6 +43,7 @@ MappedScope::MappedScope(const HostArray& host, const std::optional<Stream>& str
   pinned_ = std::make_unique<PinnedScope>(host);
   array_.access_ = host.is_read_only() ? Access::ReadOnly : Access::ReadWrite;
   array_.loan_ = loan_;
+  array_.owner_ = host.owner();
   if (host.size() == 0) return;
   array_.data_ = detail::backend().pointer_info(array_.device(), host.data()).device_pointer;
   if (array_.data_ != host.data()) {

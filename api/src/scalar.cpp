@@ -5,6 +5,7 @@
 #include <simcu/scalar.hpp>
 
 #include "api/backend/text.hpp"
+#include "api/src/overflow.hpp"
 
 namespace simcu {
 
@@ -73,7 +74,7 @@ Scalar Scalar::astype(const DType& dtype, const char* operation) const {
       const long double whole = std::trunc(value.real());
       const bool wraps = !weak_ && dtype_.kind() <= Kind::UInt;
       if (!wraps && !(whole >= std::numeric_limits<T>::min() && whole <= std::numeric_limits<T>::max())) {
-        throw ValueError(concat(operation, ": ", *this, " is out of bounds for ", dtype));
+        throw detail::Overflow(concat(operation, ": ", *this, " is out of bounds for ", dtype));
       }
       return typed(whole < 0 ? static_cast<T>(static_cast<std::int64_t>(whole))
                              : static_cast<T>(static_cast<std::uint64_t>(whole)));

@@ -10,6 +10,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <tuple>
 
 #include "api/backend/text.hpp"
 
@@ -17,6 +18,23 @@ namespace simcu::sim {
 namespace {
 
 constexpr std::size_t kDeepestStack = 24;
+/// No code is at this address. A named site holds it, and then the address of its SourceLocation.
+constexpr std::uintptr_t kNamed = 0;
+
+thread_local const SourceLocation* named_caller = nullptr;
+
+CallSite site_named(const SourceLocation& caller) {
+  using Named = std::pair<SourceLocation, std::vector<std::uintptr_t>>;
+  static std::mutex mutex;
+  static auto* const known = new std::map<std::tuple<int, std::string, std::string>, Named>;
+  const std::lock_guard lock(mutex);
+  auto& [location, site] = (*known)[{caller.line, caller.file, caller.function}];
+  if (site.empty()) {
+    location = caller;
+    site = {kNamed, reinterpret_cast<std::uintptr_t>(&location)};
+  }
+  return &site;
+}
 
 _Unwind_Reason_Code add_address(_Unwind_Context* context, void* addresses) {
   auto& stack = *static_cast<std::vector<std::uintptr_t>*>(addresses);
@@ -86,7 +104,10 @@ void make_absolute(std::string& file, const std::set<std::string>& folders) {
 
 }  // namespace
 
+void name_call_site(const SourceLocation* caller) { named_caller = caller; }
+
 CallSite current_call_site() {
+  if (named_caller) return site_named(*named_caller);
   std::vector<std::uintptr_t> addresses;
   addresses.reserve(kDeepestStack);
   _Unwind_Backtrace(add_address, &addresses);
@@ -99,6 +120,7 @@ CallSite current_call_site() {
 Stack stack_of(CallSite site) {
   Stack stack;
   if (!site) return stack;
+  if (!site->empty() && site->front() == kNamed) return {*reinterpret_cast<const SourceLocation*>(site->back())};
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   // libbacktrace reads the libraries that are loaded at its first use, so a later one needs a new state.

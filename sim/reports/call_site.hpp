@@ -14,6 +14,8 @@ using Stack = std::vector<SourceLocation>;
 using CallSite = const std::vector<std::uintptr_t>*;
 
 CallSite current_call_site();
+/// Makes `caller` this thread's call site, as for a line of Python; null goes back to the native stack.
+void name_call_site(const SourceLocation* caller);
 /// Leaves out simcu's own libraries, and what is above `main`.
 Stack stack_of(CallSite site);
 

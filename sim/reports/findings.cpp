@@ -105,15 +105,14 @@ bool Findings::report(const FindingKey& key, const std::function<Report()>& buil
   const std::vector<SourceLocation> locations = locations_of(report);
   latest_ = concat(report.kind, ": ", report.summary);
   if (!locations.empty()) latest_ += concat(", at ", locations[0].file, ':', locations[0].line);
-  if (capture == 0) publish(report);
+  if (capture == 0) has_findings_ = true;
+  if (capture == 0 && !holding_) publish(report, scope.reports.size());
   lock.unlock();
   simcu_on_finding();
   return true;
 }
 
-void Findings::publish(const Report& report) {
-  const std::size_t number = scopes_.at(0).reports.size();
-  has_published_ = true;
+void Findings::publish(const Report& report, std::size_t number) {
   if (number <= kMostPrinted) {
     const std::string text = format(report, settings_.seed, use_colour()) + '\n';
     clear_progress();
@@ -150,6 +149,20 @@ void Findings::end_capture(int capture) {
   scopes_.erase(capture);
 }
 
+void Findings::hold() {
+  const std::lock_guard lock(mutex_);
+  holding_ = true;
+}
+
+std::vector<Finding> Findings::take() {
+  if (!has_findings_) return {};
+  const std::lock_guard lock(mutex_);
+  std::vector<Finding> taken = captured(0);
+  scopes_.at(0) = {};
+  has_findings_ = false;
+  return taken;
+}
+
 std::string Findings::latest() const {
   const std::lock_guard lock(mutex_);
   return latest_;
@@ -180,13 +193,17 @@ void Findings::write_sarif() {
 }
 
 void Findings::finish(int fatal_signal) {
-  if (!has_published_ || getpid() != process_) return;
+  if (!has_findings_ || getpid() != process_) return;
   // After a crash, the heap may be broken or locked. The alarm then ends a process that would hang.
   if (fatal_signal != 0) {
     std::signal(SIGALRM, [](int /*signal*/) { _exit(kExitStatus); });
     alarm(kSecondsToFinish);
   }
   const std::lock_guard lock(mutex_);
+  if (holding_) {
+    std::size_t number = 0;
+    for (const CountedReport& held : scopes_.at(0).reports) publish(held.report, ++number);
+  }
   write_sarif();
   std::fflush(nullptr);
   if (fatal_signal != 0) std::fprintf(stderr, "simcu note: the program then crashed: %s\n", strsignal(fatal_signal));

@@ -44,6 +44,9 @@ class Findings {
   int begin_capture();
   [[nodiscard]] std::vector<Finding> captured(int capture) const;
   void end_capture(int capture);
+  /// After `hold`, findings outside a capture wait for `take`. `finish` prints those that are left.
+  void hold();
+  std::vector<Finding> take();
   /// The latest finding's first line and place, for the error that a fault turns into.
   [[nodiscard]] std::string latest() const;
 
@@ -57,7 +60,7 @@ class Findings {
     std::map<std::string, CountedReport*> by_lines;
   };
 
-  void publish(const Report& report);
+  void publish(const Report& report, std::size_t number);
   void write_sarif();
   [[nodiscard]] std::string summary() const;
 
@@ -68,7 +71,8 @@ class Findings {
   std::map<int, Scope> scopes_;  ///< 0 is the process's own.
   int last_capture_ = 0;
   std::string latest_;
-  std::atomic<bool> has_published_ = false;
+  bool holding_ = false;
+  std::atomic<bool> has_findings_ = false;  ///< Outside any capture.
   int process_;
 };
 
