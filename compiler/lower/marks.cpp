@@ -81,6 +81,11 @@ void mark_copy(MemTransferInst& copy, Value* written) {
 }
 
 void mark_all(Function& function) {
+  // A GPU keeps a local in registers, or aligns it for the widest access that fits. Libraries rely on that.
+  for (AllocaInst* local : all_in<AllocaInst>(function)) {
+    const u64 size = size_of_object(*local, function.getParent()->getDataLayout()).value_or(1);
+    local->setAlignment(std::max(local->getAlign(), Align(std::clamp<u64>(bit_floor(size), 1, kWidestAccess))));
+  }
   turn_aggregates_into_copies(function);
   const auto written = track_copied_locals(function);
   for (Instruction* each : all_in(function)) {

@@ -18,7 +18,10 @@ std::string short_name(const char* mangled) {
     if (depth == 0) break;
   }
   const std::size_t start = name.rfind("void ", 0) == 0 ? 5 : 0;
-  return name.substr(start, open - start);
+  name = name.substr(start, open - start);
+  // A library's kernel has pages of template arguments.
+  constexpr std::size_t kLongest = 120;
+  return name.size() > kLongest && name.back() == '>' ? name.substr(0, name.find('<')) + "<...>" : name;
 }
 
 }  // namespace

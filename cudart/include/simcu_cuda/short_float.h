@@ -150,7 +150,7 @@ SIMCU_BOTH SIMCU_ONE clamp_to_unit(SIMCU_ONE h) {
 #define SIMCU_FUSABLE(name, op)                                    \
   SIMCU_ARITHMETIC(__h##name, __h##name##2, op)                    \
   SIMCU_BINARY(SIMCU_ONE, __h##name##_rn, __h##name##2_rn, x op y) \
-  SIMCU_BINARY(SIMCU_ONE, __h##name##_sat, __h##name##2_sat, __simcu::clamp_to_unit(x op y))
+  SIMCU_BINARY(SIMCU_ONE, __h##name##_sat, __h##name##2_sat, __simcu::clamp_to_unit(SIMCU_ONE(x op y)))
 #define SIMCU_COMPARISON(name, op, ordered, pair_test)                                                             \
   SIMCU_BINARY(bool, __h##name, __h##name##2, ordered)                                                             \
   SIMCU_BINARY(bool, __h##name##u, __h##name##u2, x != x || y != y || x op y)                                      \
