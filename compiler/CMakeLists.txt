@@ -49,10 +49,18 @@ add_executable(simcu-nvcc
   ptx/memory.cpp
   ptx/real.cpp
   ptx/syntax.cpp
-  ptx/translate.cpp)
+  ptx/translate.cpp
+  vector/accesses.cpp
+  vector/control.cpp
+  vector/flow.cpp
+  vector/prepare.cpp
+  vector/regions.cpp
+  vector/values.cpp
+  vector/vectorise.cpp
+  vector/warps.cpp)
 add_executable(simcu::nvcc ALIAS simcu-nvcc)
 simcu_llvm_target(simcu-nvcc)
-simcu_batch(simcu-nvcc 10)
+simcu_batch(simcu-nvcc 12)
 simcu_stage(simcu-nvcc bin)
 set_target_properties(simcu-nvcc PROPERTIES EXPORT_NAME nvcc INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(simcu-nvcc PRIVATE Threads::Threads)
@@ -67,9 +75,9 @@ foreach(library math intrinsics)
   set(bitcode "${SIMCU_STAGE}/lib/simcu/${library}.bc")
   add_custom_command(OUTPUT "${bitcode}"
     COMMAND "${SIMCU_CLANG}" -std=c++17 -O2 -fPIC -fno-exceptions -fno-math-errno -ffp-contract=off -fno-vectorize
-            -fno-slp-vectorize -fno-stack-protector ${simcu_warnings} "-I${PROJECT_SOURCE_DIR}" -emit-llvm
+            -fno-slp-vectorize -fno-unroll-loops -fno-stack-protector ${simcu_warnings} "-I${PROJECT_SOURCE_DIR}" -emit-llvm
             -c "${CMAKE_CURRENT_SOURCE_DIR}/device/${library}.cpp" -o "${bitcode}"
-    DEPENDS "device/${library}.cpp" "${PROJECT_SOURCE_DIR}/sim/engine/kernel_abi.hpp"
+    DEPENDS "device/${library}.cpp" device/elementary.hpp "${PROJECT_SOURCE_DIR}/sim/engine/kernel_abi.hpp"
     VERBATIM)
   list(APPEND device_libraries "${bitcode}")
 endforeach()

@@ -32,6 +32,7 @@ add_library(simcu_sim OBJECT
   engine/launch.cpp
   engine/module.cpp
   engine/stacks.cpp
+  engine/vector_blocks.cpp
   engine/warp.cpp
   engine/worker_pool.cpp
   memory/arena.cpp

@@ -134,7 +134,8 @@ void Simulator::run_kernel(CheckedLaunch& launch) {
     std::optional<LaunchChecks> checks;
     if (settings_.checking) checks.emplace(checks_, launch);
     Grid grid(launch, device.profile, settings_.seed, checks ? &*checks : nullptr,
-              {findings_, scheduler_, heap_, device.heap, output_, cancelled_});
+              {findings_, scheduler_, heap_, device.heap, output_, cancelled_,
+               static_cast<std::uint64_t>(settings_.workers)});
     const Activity activity(grid);
     workers_.run(grid);
     fault = grid.fault();

@@ -113,20 +113,69 @@ bool device_is_local(u64 address) {
   return address >= simcu_thread->stack_limit && address < reinterpret_cast<u64>(simcu_thread->stack_top);
 }
 
-/// In global memory, a GPU flushes denormal operands and results.
-float add_float_atomically(float* address, float value) {
+/// Adds the `values` of `lanes` in turn. In global memory, a GPU flushes denormal operands and results.
+float add_floats_atomically(float* address, const float* values, u32 lanes) {
   const bool flushes = !device_is_shared(reinterpret_cast<u64>(address));
   const auto flushed = [flushes](float x) {
-    return flushes && __builtin_fabsf(x) < 0x1p-126F ? __builtin_copysignf(0, x) : x;
+    return __builtin_expect(__builtin_fabsf(x) < 0x1p-126F, 0) && flushes ? __builtin_copysignf(0, x) : x;
   };
   float old = 0;
   __atomic_load(address, &old, __ATOMIC_RELAXED);
   for (;;) {
-    float sum = flushed(flushed(old) + flushed(value));
+    float sum = flushed(old);
+    for (u32 left = lanes; left != 0; left &= left - 1) sum = flushed(sum + flushed(values[__builtin_ctz(left)]));
     if (__builtin_isnan(sum)) sum = __builtin_bit_cast(float, 0x7fffffff);
     if (!flushes) return *address = sum, old;
     if (__atomic_compare_exchange(address, &old, &sum, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) return old;
   }
+}
+float add_float_atomically(float* address, float value) { return add_floats_atomically(address, &value, 1); }
+
+// A vector kernel's loops over its chunks. They return a bit for each region that some chunk goes on to.
+
+u64 lanes_start(RunRegion region, const void* parameters, char* frames, u32 spacing, u32 width) {
+  const Dim size = block().size;
+  u64 due = 0;
+  for (u32 x = 0, y = 0, z = 0; z < size.z; frames += spacing) {
+    const u64 parked = region(parameters, frames, x, y, z, size.x - x >= width ? kAllLanes : (1U << (size.x - x)) - 1);
+    if (spacing != 0)
+      *reinterpret_cast<Chunk*>(frames) = {static_cast<u32>(parked), static_cast<u32>(parked >> 32), {x, y, z}};
+    due |= u64{1} << (parked >> 32);
+    if ((x += width) < size.x) continue;
+    x = 0;
+    if (++y < size.y) continue;
+    y = 0;
+    ++z;
+  }
+  return due & ~u64{1};
+}
+u64 lanes_resume(RunRegion region, const void* parameters, char* frames, u32 spacing, u32 number, u32 turn,
+                 u64 due_now) {
+  if (!(due_now >> number & 1)) return 0;
+  u64 due = 0;
+  for (const char* end = frames + u64{block().chunks} * spacing; frames != end; frames += spacing) {
+    Chunk& chunk = *reinterpret_cast<Chunk*>(frames);
+    if (chunk.next_region != (number | turn)) continue;
+    const u64 parked = region(parameters, frames, chunk.first.x, chunk.first.y, chunk.first.z, chunk.lanes);
+    chunk.lanes = static_cast<u32>(parked);
+    chunk.next_region = static_cast<u32>(parked >> 32) | (turn ^ Chunk::kTurn);
+    due |= u64{1} << (parked >> 32);
+  }
+  return due & ~u64{1};
+}
+void lanes_vote(u32 active, u32 yes) {
+  simcu_thread->block->votes += static_cast<u32>(__builtin_popcount(yes) + (__builtin_popcount(active ^ yes) << 16));
+}
+void lanes_count_votes() {
+  Block& running = *simcu_thread->block;
+  running.tally = running.votes;
+  running.votes = 0;
+}
+u32 lanes_tally() { return block().tally; }
+/// Before a call into the engine, which may name the thread.
+void lanes_become(u32 x, u32 y, u32 z) {
+  simcu_thread->index = {x, y, z};
+  simcu_thread->linear = x + block().size.x * (y + block().size.y * z);
 }
 
 char* fixed_shared_address(u32 /*index*/, u32 offset) { return block().shared + offset; }

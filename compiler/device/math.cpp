@@ -6,6 +6,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "compiler/device/elementary.hpp"
+
 namespace {
 
 using u32 = unsigned;
@@ -140,6 +142,11 @@ extern "C" u32 __nv_byte_perm(u32 low, u32 high, u32 selectors) {
 #define SIMCU_LIBM1(name)                         \
   SIMCU_DEFINE(double, name, (double x), name(x)) \
   SIMCU_DEFINE(float, name##f, (float x), name##f(x))
+// A GPU's `__namef` is coarser than its `namef`. Here they are the same.
+#define SIMCU_ELEMENTARY(name, of_float)            \
+  SIMCU_DEFINE(double, name, (double x), name(x))   \
+  SIMCU_DEFINE(float, name##f, (float x), of_float) \
+  SIMCU_DEFINE(float, fast_##name##f, (float x), of_float)
 #define SIMCU_LIBM2(name)                                      \
   SIMCU_DEFINE(double, name, (double x, double y), name(x, y)) \
   SIMCU_DEFINE(float, name##f, (float x, float y), name##f(x, y))
@@ -184,15 +191,26 @@ extern "C" u32 __nv_byte_perm(u32 low, u32 high, u32 selectors) {
 
 // clang-format off
 SIMCU_LIBM1(acos) SIMCU_LIBM1(acosh) SIMCU_LIBM1(asin) SIMCU_LIBM1(asinh) SIMCU_LIBM1(atan) SIMCU_LIBM1(atanh)
-SIMCU_LIBM1(cbrt) SIMCU_LIBM1(ceil) SIMCU_LIBM1(cos) SIMCU_LIBM1(cosh) SIMCU_LIBM1(erf) SIMCU_LIBM1(erfc)
-SIMCU_LIBM1(exp) SIMCU_LIBM1(exp10) SIMCU_LIBM1(exp2) SIMCU_LIBM1(expm1) SIMCU_LIBM1(fabs) SIMCU_LIBM1(floor)
-SIMCU_LIBM1(j0) SIMCU_LIBM1(j1) SIMCU_LIBM1(lgamma) SIMCU_LIBM1(log) SIMCU_LIBM1(log10) SIMCU_LIBM1(log1p)
-SIMCU_LIBM1(log2) SIMCU_LIBM1(logb) SIMCU_LIBM1(nearbyint) SIMCU_LIBM1(rint) SIMCU_LIBM1(round) SIMCU_LIBM1(sin)
-SIMCU_LIBM1(sinh) SIMCU_LIBM1(sqrt) SIMCU_LIBM1(tan) SIMCU_LIBM1(tanh) SIMCU_LIBM1(tgamma) SIMCU_LIBM1(trunc)
+SIMCU_LIBM1(cbrt) SIMCU_LIBM1(ceil) SIMCU_LIBM1(cosh) SIMCU_LIBM1(erf) SIMCU_LIBM1(erfc)
+SIMCU_LIBM1(expm1) SIMCU_LIBM1(fabs) SIMCU_LIBM1(floor)
+SIMCU_LIBM1(j0) SIMCU_LIBM1(j1) SIMCU_LIBM1(lgamma) SIMCU_LIBM1(log1p)
+SIMCU_LIBM1(logb) SIMCU_LIBM1(nearbyint) SIMCU_LIBM1(rint) SIMCU_LIBM1(round)
+SIMCU_LIBM1(sinh) SIMCU_LIBM1(sqrt) SIMCU_LIBM1(tan) SIMCU_LIBM1(tgamma) SIMCU_LIBM1(trunc)
 SIMCU_LIBM1(y0) SIMCU_LIBM1(y1)
 SIMCU_LIBM2(atan2) SIMCU_LIBM2(copysign) SIMCU_LIBM2(fdim) SIMCU_LIBM2(fmod) SIMCU_LIBM2(hypot)
-SIMCU_LIBM2(nextafter) SIMCU_LIBM2(pow) SIMCU_LIBM2(remainder)
+SIMCU_LIBM2(nextafter) SIMCU_LIBM2(remainder)
 
+SIMCU_ELEMENTARY(exp, elementary::exp2(x * M_LOG2E))
+SIMCU_ELEMENTARY(exp2, elementary::exp2(x))
+SIMCU_ELEMENTARY(exp10, elementary::exp2(x * elementary::kLog2Of10))
+SIMCU_ELEMENTARY(log, elementary::log(x, M_LN2))
+SIMCU_ELEMENTARY(log2, elementary::log(x, 1))
+SIMCU_ELEMENTARY(log10, elementary::log(x, 1 / elementary::kLog2Of10))
+SIMCU_ELEMENTARY(sin, elementary::sin(x))
+SIMCU_ELEMENTARY(cos, elementary::cos(x))
+SIMCU_ELEMENTARY(tanh, elementary::tanh(x))
+SIMCU_DEFINE(double, pow, (double x, double y), pow(x, y))
+SIMCU_DEFINE(float, powf, (float x, float y), elementary::pow(x, y))
 SIMCU_BOTH(fma, (F x, F y, F z), fma(x, y, z))
 SIMCU_BOTH(fmin, (F x, F y), minimum(x, y))
 SIMCU_BOTH(fmax, (F x, F y), maximum(x, y))
@@ -201,7 +219,7 @@ SIMCU_BOTH(scalbn, (F x, int n), scalbn(x, n))
 SIMCU_BOTH(powi, (F x, int n), integer_power(x, n))
 SIMCU_BOTH(jn, (int n, F x), n < 0 ? NAN : jn(n, x))
 SIMCU_BOTH(yn, (int n, F x), n < 0 ? NAN : yn(n, x))
-SIMCU_BOTH(rsqrt, (F x), 1 / sqrt(static_cast<double>(x)))
+SIMCU_BOTH(rsqrt, (F x), 1 / sqrt(x))
 SIMCU_BOTH(rcbrt, (F x), 1 / cbrt(static_cast<double>(x)))
 SIMCU_BOTH(rhypot, (F x, F y), 1 / hypot(static_cast<double>(x), static_cast<double>(y)))
 SIMCU_BOTH(norm3d, (F x, F y, F z), hypot(hypot(static_cast<double>(x), y), z))
@@ -223,7 +241,7 @@ SIMCU_SECOND_RESULT(frexp, int, (F x, int* second), x)
 SIMCU_SECOND_RESULT(modf, F, (F x, F* second), x)
 SIMCU_SECOND_RESULT(remquo, int, (F x, F y, int* second), x, y)
 SIMCU_SINE_AND_COSINE(sincos, double, sin, cos)
-SIMCU_SINE_AND_COSINE(sincosf, float, sinf, cosf)
+SIMCU_SINE_AND_COSINE(sincosf, float, elementary::sin, elementary::cos)
 SIMCU_SINE_AND_COSINE(sincospi, double, sin_pi, cos_pi)
 SIMCU_SINE_AND_COSINE(sincospif, float, sin_pi, cos_pi)
 SIMCU_DEFINE(int, ilogb, (double x), isnan(x) ? std::numeric_limits<int>::min() : ilogb(x))
@@ -234,19 +252,12 @@ SIMCU_DEFINE(i64, llround, (double x), to_integer<i64>(round(x)))
 SIMCU_DEFINE(i64, llroundf, (float x), to_integer<i64>(roundf(x)))
 
 // A GPU approximates these more coarsely.
-SIMCU_DEFINE(float, fast_cosf, (float x), cosf(x))
-SIMCU_DEFINE(float, fast_sinf, (float x), sinf(x))
 SIMCU_DEFINE(float, fast_tanf, (float x), tanf(x))
-SIMCU_DEFINE(float, fast_expf, (float x), expf(x))
-SIMCU_DEFINE(float, fast_exp10f, (float x), exp10f(x))
-SIMCU_DEFINE(float, fast_logf, (float x), logf(x))
-SIMCU_DEFINE(float, fast_log2f, (float x), log2f(x))
-SIMCU_DEFINE(float, fast_log10f, (float x), log10f(x))
 // It goes through the logarithm, so a negative base gives NaN.
-SIMCU_DEFINE(float, fast_powf, (float x, float y), x < 0 ? NAN : powf(x, y))
+SIMCU_DEFINE(float, fast_powf, (float x, float y), x < 0 ? NAN : elementary::pow(x, y))
 SIMCU_DEFINE(float, fast_fdividef, (float x, float y), fabsf(y) > 0x1p126F ? x * copysignf(0, y) : x / y)
-SIMCU_SINE_AND_COSINE(fast_sincosf, float, sinf, cosf)
-SIMCU_DEFINE(float, frsqrt_rn, (float x), floats::__nv_rsqrtf(x))
+SIMCU_SINE_AND_COSINE(fast_sincosf, float, elementary::sin, elementary::cos)
+SIMCU_DEFINE(float, frsqrt_rn, (float x), 1 / sqrt(static_cast<double>(x)))
 SIMCU_DEFINE(float, saturatef, (float x), x > 1 ? 1 : x > 0 ? x : 0)
 
 SIMCU_DEFINE(int, isnand, (double x), isnan(x))

@@ -14,6 +14,27 @@ namespace simcu::compiler {
 
 using namespace llvm;
 
+namespace {
+
+template <class Passes, class Unit>
+void run_pipeline(Unit& unit, StringRef pipeline, TargetMachine* machine) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager call_graphs;
+  ModuleAnalysisManager modules;
+  PassBuilder builder(machine);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(call_graphs);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, call_graphs, modules);
+  Passes passes;
+  if (Error error = builder.parsePassPipeline(passes, pipeline)) throw CompileError(toString(std::move(error)));
+  passes.run(unit, std::get<AnalysisManager<Unit>&>(std::tie(functions, modules)));
+}
+
+}  // namespace
+
 Machine::Machine(const std::string& triple, const std::string& processor, const std::string& features,
                  bool fuse_multiply_add) {
   static std::once_flag once;
@@ -49,20 +70,12 @@ void Machine::emit(Module& module, const std::string& path) const {
   passes.run(module);
 }
 
+void Machine::optimise(Function& function, StringRef pipeline) const {
+  run_pipeline<FunctionPassManager>(function, pipeline, machine_.get());
+}
+
 void run_passes(Module& module, StringRef pipeline, TargetMachine* machine) {
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager call_graphs;
-  ModuleAnalysisManager modules;
-  PassBuilder builder(machine);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(call_graphs);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, call_graphs, modules);
-  ModulePassManager passes;
-  if (Error error = builder.parsePassPipeline(passes, pipeline)) throw CompileError(toString(std::move(error)));
-  passes.run(module, modules);
+  run_pipeline<ModulePassManager>(module, pipeline, machine);
 }
 
 }  // namespace simcu::compiler

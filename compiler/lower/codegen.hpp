@@ -15,6 +15,7 @@ class Machine {
   /// Gives the module this machine's triple and data layout.
   void adopt(llvm::Module& module) const;
   void optimise(llvm::Module& module, llvm::StringRef pipeline) const { run_passes(module, pipeline, machine_.get()); }
+  void optimise(llvm::Function& function, llvm::StringRef pipeline) const;
   /// An object file, or PTX.
   void emit(llvm::Module& module, const std::string& path) const;
 

@@ -11,6 +11,7 @@
 
 #include "compiler/lower/codegen.hpp"
 #include "compiler/lower/tables.hpp"
+#include "compiler/vector/vectorise.hpp"
 
 namespace simcu::compiler {
 
@@ -22,7 +23,11 @@ namespace {
 constexpr const char* kCheckedPasses =
     "always-inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,adce),globaldce";
 constexpr const char* kDebuggerPasses = "always-inline,globaldce";
-constexpr const char* kFastPasses = "default<O2>";
+// The scalar kernels run only where the vector ones cannot, and those were simplified before they were widened.
+constexpr const char* kFastPasses =
+    "always-inline,always-inline,globaldce,function(sroa,early-cse,sccp,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(licm),early-cse<memssa>,jump-threading,correlated-propagation,instcombine<no-verify-fixpoint>,"
+    "simplifycfg,adce)";
 
 Machine host_machine() { return {sys::getDefaultTargetTriple(), "", "", false}; }
 
@@ -80,18 +85,56 @@ void export_as(const Program& program, Image image, const std::function<GlobalVa
   for (const VariableInfo& variable : program.variables) expose(variable.global, symbol_in(image, variable.name));
 }
 
-std::unique_ptr<Module> make_fast_image(const Program& program, const ImageRequest& request, const Machine& machine) {
+void describe_parameters(Function& kernel, const KernelInfo& known) {
+  AttrBuilder promises(kernel.getContext());
+  promises.addAttribute(Attribute::NoAlias).addAttribute(Attribute::ReadOnly).addAlignmentAttr(16);
+  if (!known.parameters.empty())
+    promises.addDereferenceableAttr(known.parameters.back().offset + known.parameters.back().size);
+  kernel.addParamAttrs(0, promises);
+}
+
+/// A second copy takes time to compile, so it is made only where it is likely to run.
+bool wants_avx512() {
+  const char* chosen = std::getenv("SIMCU_AVX512");
+  return chosen && *chosen ? StringRef(chosen) != "0" : sys::getHostCPUFeatures().lookup("avx512vl");
+}
+
+void add_avx512_copies(Module& module, const Program& program) {
+  for (const KernelInfo& kernel : program.kernels) {
+    if (kernel.chunk_width == 0) continue;
+    ValueToValueMapTy unused;
+    Function* copy = CloneFunction(module.getFunction(symbol_in(Image::Vector, kernel.name)), unused);
+    copy->setName(symbol_in(Image::WideVector, kernel.name));
+    copy->addFnAttr("target-cpu", "x86-64-v4");
+    copy->addFnAttr("prefer-vector-width", "512");
+  }
+}
+
+std::unique_ptr<Module> make_fast_image(Program& program, const ImageRequest& request, const Machine& machine) {
   ValueToValueMapTy copies;
   std::unique_ptr<Module> module = CloneModule(program.module, copies);
   export_as(program, Image::Fast, [&](GlobalValue* original) { return cast<GlobalValue>(copies[original]); });
   StripDebugInfo(*module);
   strip_marks(*module);
+  for (KernelInfo& kernel : program.kernels) {
+    Function& scalar = *module->getFunction(symbol_in(Image::Fast, kernel.name));
+    describe_parameters(scalar, kernel);
+    const std::optional<VectorKernel> vector =
+        request.for_debugger ? std::nullopt : vectorise(scalar, kernel, program, machine);
+    if (!vector) continue;
+    vector->function->setName(symbol_in(Image::Vector, kernel.name));
+    kernel.chunk_width = vector->width;
+    kernel.frame_bytes = vector->frame_bytes;
+  }
+  verify(*module, "vectorising");
   link_intrinsics(*module, request.library_folder);
   // On an older processor the simulator runs the checked image instead; see can_run_fast_images.
-  if (Triple(module->getTargetTriple()).isX86()) {
-    for (Function* function : definitions(*module)) function->addFnAttr("target-cpu", "x86-64-v3");
+  const bool is_x86 = Triple(module->getTargetTriple()).isX86();
+  for (Function* function : definitions(*module)) {
+    if (is_x86) function->addFnAttr("target-cpu", "x86-64-v3");
   }
   machine.optimise(*module, kFastPasses);
+  if (is_x86 && wants_avx512()) add_avx512_copies(*module, program);
   return module;
 }
 
@@ -126,6 +169,7 @@ void write_images(const ImageRequest& request, const std::string& object) {
   Constant* sim_image = nullptr;
   if (request.bitcode) {
     Program program(*module);
+    program.explains = request.explains;
     lower_to_marks(program, request);
     std::unique_ptr<Module> fast = make_fast_image(program, request, machine);
     make_checked_image(program, request, machine);

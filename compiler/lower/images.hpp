@@ -14,6 +14,7 @@ struct ImageRequest {
   std::string library_folder;
   bool for_debugger = false;
   std::string gpu_symbol;  ///< Of the fatbin, if there is one.
+  bool explains = false;
 };
 
 /// Writes an object with the file's ModuleImage and the simulator's two images.

@@ -31,6 +31,8 @@ struct KernelInfo {
   u32 shared_span = 0;
   u32 static_shared = 0;
   bool synchronizes = false;
+  u32 chunk_width = 0;  ///< 0 if it has no vector form.
+  u32 frame_bytes = 0;
 };
 
 struct VariableInfo {
@@ -58,6 +60,7 @@ class Program {
   [[nodiscard]] std::vector<llvm::Function*> functions_in_site_order();
 
   llvm::Module& module;
+  bool explains = false;  ///< Whether to say which kernels have no vector form, and why.
   std::vector<KernelInfo> kernels;
   std::vector<VariableInfo> variables;
   std::vector<abi::Site> common_sites;

@@ -46,6 +46,7 @@ class Tables {
 
   Constant* symbol(Image image, const std::string& name) {
     GlobalValue* value = module_.getNamedValue(symbol_in(image, name));
+    if (!value) return null();
     value->setLinkage(GlobalValue::InternalLinkage);
     return ConstantExpr::getPointerCast(value, builder_.getPtrTy());
   }
@@ -67,7 +68,8 @@ u64 frame_bytes(Function& function) {
 }  // namespace
 
 std::string symbol_in(Image image, const std::string& name) {
-  return name + (image == Image::Fast ? ".fast" : ".checked");
+  constexpr const char* kSuffixes[] = {".checked", ".fast", ".vector", ".wide"};
+  return name + kSuffixes[static_cast<int>(image)];
 }
 
 Constant* build_tables(Program& program) {
@@ -83,12 +85,13 @@ Constant* build_tables(Program& program) {
     for (const Image image : {Image::Checked, Image::Fast}) {
       stack_bytes = std::max(stack_bytes, frame_bytes(*module.getFunction(symbol_in(image, kernel.name))));
     }
-    kernels.push_back(t.row<abi::Kernel>({t.symbol(Image::Checked, kernel.name), t.symbol(Image::Fast, kernel.name),
-                                          t.bytes(kernel.parameters), t.bytes(kernel.shared), t.bytes(kernel.sites),
-                                          t.number(program.string(kernel.name)), t.number(kernel.parameters.size()),
-                                          t.number(kernel.shared.size()), t.number(kernel.shared_span),
-                                          t.number(kernel.static_shared), t.number(kernel.max_threads),
-                                          t.number(stack_bytes), t.number(kernel.synchronizes)}));
+    kernels.push_back(t.row<abi::Kernel>(
+        {t.symbol(Image::Checked, kernel.name), t.symbol(Image::Fast, kernel.name),
+         t.symbol(Image::Vector, kernel.name), t.symbol(Image::WideVector, kernel.name), t.bytes(kernel.parameters),
+         t.bytes(kernel.shared), t.bytes(kernel.sites), t.number(program.string(kernel.name)),
+         t.number(kernel.parameters.size()), t.number(kernel.shared.size()), t.number(kernel.shared_span),
+         t.number(kernel.static_shared), t.number(kernel.max_threads), t.number(stack_bytes),
+         t.number(kernel.synchronizes), t.number(kernel.chunk_width), t.number(kernel.frame_bytes)}));
   }
   std::vector<Constant*> variables;
   variables.reserve(program.variables.size());

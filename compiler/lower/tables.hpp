@@ -6,7 +6,7 @@
 
 namespace simcu::compiler {
 
-enum class Image : char { Checked, Fast };
+enum class Image : char { Checked, Fast, Vector, WideVector };
 
 /// The symbol of a kernel or a variable in one image.
 std::string symbol_in(Image image, const std::string& name);

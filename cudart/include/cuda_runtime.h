@@ -5,6 +5,7 @@
 
 #include <cuda_runtime_api.h>
 #include <driver_functions.h>
+#include <library_types.h>
 #include <simcu_cuda/textures.h>
 #include <vector_functions.h>
 

@@ -36,11 +36,51 @@ Mention Thread::mention(const std::string& action, u32 at_site) const {
   return mention;
 }
 
-void Block::start(Grid& running, u64 block_number) {
+void Block::attach(Grid& running) {
   const Launch& launch = running.launch;
   const abi::Kernel& code = launch.kernel.code;
+  grid_ = &running;
+  launch_ = &launch;
+  run_thread_ = launch.module->fast ? code.fast : code.checked;
+  size = launch.block;
+  grid = launch.grid;
+  variables = launch.module->variable_addresses.data();
+  cooperative = launch.cooperative;
+  multiprocessors = running.multiprocessors;
+  number_ = 0;
+  index = {};
+  multiprocessor = 0;
+
+  // Vector kernels read a little past both ends.
+  const std::size_t dynamic_start = round_up<std::size_t>(code.shared_span, kSharedAlignment);
+  const std::size_t needed = dynamic_start + launch.dynamic_shared + 2 * kSharedAlignment;
+  if (shared_storage_.size() < needed + 2 * kSharedAlignment)
+    shared_storage_ = LazyBytes(needed + 2 * kSharedAlignment);
+  shared =
+      reinterpret_cast<char*>(round_up(reinterpret_cast<std::uintptr_t>(shared_storage_.data()), kSharedAlignment)) +
+      kSharedAlignment;
+  shared_bytes = static_cast<u32>(needed);
+  dynamic_shared = shared + dynamic_start;
+  dynamic_shared_bytes = launch.dynamic_shared;
+  stacks_.reset(code.stack_bytes);
+}
+
+void Block::move_to(u64 block_number) {
+  if (block_number == number_ + 1 && index.x + 1 < grid.x) {
+    ++index.x;
+    multiprocessor = multiprocessor + 1 == multiprocessors ? 0 : multiprocessor + 1;
+  } else {
+    index = position_in(grid, block_number);
+    multiprocessor = static_cast<u32>(block_number % multiprocessors);
+  }
+  number_ = block_number;
+}
+
+void Block::start(Grid& running, u64 block_number) {
+  const Launch& launch = running.launch;
   const u32 count = launch.thread_count();
-  if (threads_.size() != count || size.x != launch.block.x || size.y != launch.block.y) {
+  if (threads_.size() != count || threads_.back().index.x + 1 != launch.block.x ||
+      threads_.back().index.y + 1 != launch.block.y) {
     threads_.assign(count, Thread{});
     for (u32 linear = 0; linear < count; ++linear) {
       threads_[linear].linear = linear;
@@ -51,26 +91,8 @@ void Block::start(Grid& running, u64 block_number) {
   if (live_ != 0) {
     for (Thread& abandoned : threads_) abandoned.context = nullptr;
   }
-  grid_ = &running;
-  launch_ = &launch;
-  run_thread_ = launch.module->fast ? code.fast : code.checked;
-  number_ = block_number;
-  index = position_in(launch.grid, block_number);
-  size = launch.block;
-  grid = launch.grid;
-  variables = launch.module->variable_addresses.data();
-
-  const std::size_t dynamic_start = round_up<std::size_t>(code.shared_span, kSharedAlignment);
-  const std::size_t needed = dynamic_start + launch.dynamic_shared + 2 * kSharedAlignment;
-  if (shared_storage_.size() < needed + kSharedAlignment) shared_storage_ = LazyBytes(needed + kSharedAlignment);
-  shared =
-      reinterpret_cast<char*>(round_up(reinterpret_cast<std::uintptr_t>(shared_storage_.data()), kSharedAlignment));
-  shared_bytes = static_cast<u32>(needed);
-  cooperative = launch.cooperative;
-  multiprocessors = running.multiprocessors;
-  multiprocessor = static_cast<u32>(block_number) % multiprocessors;
-  dynamic_shared = shared + dynamic_start;
-  dynamic_shared_bytes = launch.dynamic_shared;
+  attach(running);
+  move_to(block_number);
 
   warps_.assign((count + kWarpSize - 1) / kWarpSize, Warp{});
   warp_order_.resize(warps_.size());
@@ -90,7 +112,6 @@ void Block::start(Grid& running, u64 block_number) {
   first_at_barrier_ = nullptr;
   votes_ = 0;
   numbered_.clear();
-  stacks_.reset(code.stack_bytes);
 }
 
 Block::Outcome Block::run() {
@@ -112,6 +133,11 @@ void Block::prepare(Thread& thread, char* stack_top) const {
 template <class Transfer>
 void Block::fiber_main(Transfer transfer) {
   save_previous(transfer);
+  if (Block& block = current_thread().owner(); block.run_block_) {
+    block.run_vector_blocks();
+    void* never_resumed = nullptr;
+    block.switch_to(nullptr, &never_resumed);
+  }
   for (;;) {
     Thread& thread = current_thread();
     Block& block = thread.owner();

@@ -70,6 +70,8 @@ class Block : public abi::Block {
 
   void start(Grid& running, u64 block_number);
   Outcome run();
+  /// Takes blocks from the grid until none is left, and runs each with the kernel's vector form.
+  void run_all_with(Grid& running, abi::RunBlock code);
 
   [[nodiscard]] Grid& running_grid() const { return *grid_; }
   [[nodiscard]] const Launch& launch() const { return *launch_; }
@@ -118,6 +120,12 @@ class Block : public abi::Block {
     std::array<u32, kWarpSize> arrived{};  ///< The lanes of each warp.
   };
 
+  static constexpr std::size_t kFrameAlignment = 64;
+
+  /// Sets what all blocks of the launch have in common.
+  void attach(Grid& running);
+  void move_to(u64 block_number);
+  void run_vector_blocks();
   template <class Transfer>
   static void fiber_main(Transfer transfer);
   /// Puts `thread` in a set of its warp, if one is given, and runs others until it is runnable again.
@@ -163,7 +171,14 @@ class Block : public abi::Block {
   void* worker_context_ = nullptr;
   Stacks stacks_;
   LazyBytes shared_storage_;
+
+  abi::RunBlock run_block_ = nullptr;
+  Thread lone_thread_{};
+  LazyBytes frames_;
 };
+
+/// Null if the launch needs fibers.
+abi::RunBlock vector_form_of(const Launch& launch);
 
 inline Block& Thread::owner() const { return *static_cast<Block*>(block); }
 

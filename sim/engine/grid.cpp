@@ -178,11 +178,28 @@ void Grid::work() {
   std::fegetenv(&hosts);
   std::fesetenv(FE_DFL_ENV);
   try {
-    Worker(*this).run();
+    if (const abi::RunBlock code = vector_form_of(launch)) {
+      std::unique_ptr<Block> block = block_pool().take();
+      block->run_all_with(*this, code);
+      block_pool().give_back(std::move(block));
+    } else {
+      Worker(*this).run();
+    }
   } catch (const std::bad_alloc&) {
     stop(ErrorCode::OutOfMemory);
   }
   std::fesetenv(&hosts);
+}
+
+// Batches shrink as the work runs out, so that the workers end together.
+Grid::Batch Grid::take_batch() {
+  constexpr std::uint64_t kLargest = 256;
+  const std::uint64_t total = launch.block_count();
+  if (stopped()) return {};
+  const std::uint64_t count =
+      std::clamp<std::uint64_t>((total - blocks_started()) / (4 * surroundings.workers), 1, kLargest);
+  const std::uint64_t first = next_block_.fetch_add(count);
+  return {first, first < total ? std::min(count, total - first) : 0};
 }
 
 std::uint64_t Grid::arrive() {

@@ -20,6 +20,7 @@ struct Surroundings {
   DeviceHeap& device_heap;
   DeviceOutput& output;
   const std::atomic<bool>& cancelled;
+  std::uint64_t workers;
 };
 
 /// A launch while it runs: it hands blocks to the workers that join it.
@@ -33,6 +34,14 @@ class Grid {
 
   /// Runs blocks until there are none left. Several threads may call it at once.
   void work();
+
+  /// Positions in the order in which blocks start.
+  struct Batch {
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+  };
+  Batch take_batch();
+  [[nodiscard]] std::uint64_t in_seeded_order(std::uint64_t position) const;
 
   void stop(ErrorCode code);
   /// A block has reached the grid's barrier. It may go on once `barriers_passed` differs from the result.
@@ -53,7 +62,7 @@ class Grid {
   class Worker;
 
   [[nodiscard]] bool can_admit_extra() const;
-  [[nodiscard]] std::uint64_t in_seeded_order(std::uint64_t position) const;
+
   void count_workers(int working, int waiting, int hopeless);
 
   LaunchObserver* const observer_;

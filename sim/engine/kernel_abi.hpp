@@ -55,10 +55,17 @@ struct Parameter {
 };
 
 using RunThread = void (*)(const void* parameters);
+/// `frames` has room for a frame for each chunk of the block; see compiler/vector/vectorise.hpp.
+using RunBlock = void (*)(const void* parameters, char* frames);
+/// Runs the threads in `lanes`, from (x, y, z) on. Returns those that wait at a barrier, and in the high half the
+/// region that follows it.
+using RunRegion = u64 (*)(const void* parameters, char* frame, u32 x, u32 y, u32 z, u32 lanes);
 
 struct Kernel {
   RunThread checked;
   RunThread fast;
+  RunBlock vector;       ///< Null if the kernel needs fibers.
+  RunBlock wide_vector;  ///< For AVX-512, or null.
   const Parameter* parameters;
   const SharedVariable* shared;
   const Site* sites;  ///< Numbered after the image's common sites.
@@ -70,6 +77,8 @@ struct Kernel {
   u32 max_threads;    ///< From __launch_bounds__, or 0.
   u32 stack_bytes;    ///< The largest locals of any function.
   u32 synchronizes;   ///< Whether it may reach a barrier, a warp sync or a fence.
+  u32 chunk_width;    ///< With 32, the rows of a block must be whole warps.
+  u32 frame_bytes;
 };
 
 enum VariableFlags : u32 {
@@ -132,6 +141,19 @@ struct Block {
   void* const* variables;
   const Origin* const* shared_origins;
   const Origin* dynamic_shared_origin;
+  // For vector kernels.
+  u32 chunks;
+  u32 votes;
+  u32 tally;
+};
+
+/// The start of a chunk's frame.
+struct Chunk {
+  /// Flips at each barrier, so that no chunk passes two at once.
+  static constexpr u32 kTurn = 1U << 31;
+  u32 lanes;
+  u32 next_region;  ///< With kTurn.
+  Dim first;
 };
 
 inline constexpr u32 kRecordedCalls = 8;
@@ -214,6 +236,8 @@ int simcu_printf(const char* format, const char* arguments);
 [[noreturn]] void simcu_assertion_failed(const char* condition, const char* file, u32 line, const char* function);
 [[noreturn]] void simcu_trap(u32 site);
 [[noreturn]] void simcu_stack_overflow(u32 site);
+/// Threads of one chunk have reached different barriers.
+[[noreturn]] void simcu_barriers_differ(u32 site);
 
 // Only the checked image calls these.
 

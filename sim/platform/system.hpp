@@ -13,6 +13,8 @@ std::uintptr_t page_size();
 bool debugger_attached();
 /// Whether this processor has the instructions that simcu-nvcc uses in fast images.
 bool can_run_fast_images();
+/// The same for their AVX-512 copies.
+bool has_wide_vectors();
 
 /// Starts a detached thread that takes none of the process's asynchronous signals.
 void start_thread(const char* name, std::function<void()> body);

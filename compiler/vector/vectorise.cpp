@@ -1,0 +1,133 @@
+#include "compiler/vector/vectorise.hpp"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <list>
+
+#include "compiler/vector/widener.hpp"
+
+namespace simcu::compiler {
+
+using namespace llvm;
+using namespace lanes;
+
+namespace {
+
+// Past this many instructions, times the width, the time to compile outweighs the gain.
+constexpr std::size_t kMostWork = 80000;
+constexpr std::size_t kAccessWork = 12;
+
+std::size_t work_in(const Flow& flow) {
+  std::size_t work = 0;
+  for (const BasicBlock* block : flow.blocks) {
+    for (const Instruction& each : *block)
+      work += flow.shape(&each) != Shape::Varying ? 1
+              : each.mayReadOrWriteMemory()       ? kAccessWork * flow.width
+                                                  : flow.width;
+  }
+  return work;
+}
+
+/// Returns its size.
+u64 lay_out(Frame& frame, const Regions& regions, unsigned width, const DataLayout& layout) {
+  u64 end = sizeof(abi::Chunk);
+  frame.offsets.resize(regions.slots.size());
+  // Scalars first, so that they share the chunk's own cache line.
+  for (const bool vectors : {false, true}) {
+    for (const auto& [slot, shape, offsets] : zip(regions.slots, frame.shapes, frame.offsets)) {
+      const auto types = part_types(slot, shape, width);
+      for (const auto& [type, offset] : zip(types, offsets)) {
+        if (!type || type->isVectorTy() != vectors) continue;
+        offset = alignTo(end, vectors ? 32 : 8);
+        end = offset + layout.getTypeStoreSize(type);
+      }
+    }
+  }
+  frame.locals = alignTo(end, kFrameAlignment);
+  return alignTo(frame.locals + regions.local_bytes * width, kFrameAlignment);
+}
+
+/// Runs the regions that chunks wait at, until none is left.
+Function* join(const std::vector<Function*>& regions, Function& scalar, u32 width, u32 frame_bytes) {
+  Builder b(scalar.getContext());
+  Function* block = Function::Create(FunctionType::get(b.getVoidTy(), {b.getPtrTy(), b.getPtrTy()}, false),
+                                     GlobalValue::ExternalLinkage, "", scalar.getParent());
+  block->addFnAttr("simcu-kernel");
+  block->setDoesNotThrow();
+  block->setUWTableKind(UWTableKind::Default);
+  block->addParamAttrs(0, AttrBuilder(b.getContext(), scalar.getAttributes().getParamAttrs(0)));
+  block->addParamAttr(1, Attribute::NoAlias);
+  const auto new_block = [&] { return BasicBlock::Create(b.getContext(), "", block); };
+  Value* parameters = block->getArg(0);
+  Value* frames = block->getArg(1);
+  Value* spacing = b.getInt32(regions.size() == 1 ? 0 : frame_bytes);
+  b.SetInsertPoint(new_block());
+  Value* first = call(b, "lanes_start", b.getInt64Ty(), {regions[0], parameters, frames, spacing, b.getInt32(width)});
+  if (regions.size() > 1) {
+    BasicBlock* entry = b.GetInsertBlock();
+    BasicBlock* round = new_block();
+    b.CreateBr(round);
+    b.SetInsertPoint(round);
+    PHINode* due = b.CreatePHI(b.getInt64Ty(), 2);
+    PHINode* turn = b.CreatePHI(b.getInt32Ty(), 2);
+    call(b, "lanes_count_votes", b.getVoidTy(), {});
+    Value* next = b.getInt64(0);
+    for (u32 number = 1; number < regions.size(); ++number)
+      next = b.CreateOr(next, call(b, "lanes_resume", b.getInt64Ty(),
+                                   {regions[number], parameters, frames, spacing, b.getInt32(number), turn, due}));
+    due->addIncoming(first, entry);
+    due->addIncoming(next, round);
+    turn->addIncoming(b.getInt32(0), entry);
+    turn->addIncoming(b.CreateXor(turn, abi::Chunk::kTurn), round);
+    BasicBlock* done = new_block();
+    b.CreateCondBr(b.CreateIsNotNull(next), round, done);
+    b.SetInsertPoint(done);
+  }
+  b.CreateRetVoid();
+  return block;
+}
+
+}  // namespace
+
+std::optional<VectorKernel> vectorise(Function& scalar, const KernelInfo& kernel, const Program& program,
+                                      const Machine& machine) {
+  ValueToValueMapTy unused;
+  Function* copy = CloneFunction(&scalar, unused);
+  Regions regions;
+  std::list<Flow> flows;
+  const auto clean_up = make_scope_exit([&] {
+    flows.clear();
+    copy->eraseFromParent();
+    for (Function* region : regions.functions) region->eraseFromParent();
+  });
+  try {
+    const unsigned width = prepare(*copy, kernel.sites, program.common_sites.size(), machine);
+    split_at_barriers(*copy, machine, regions);
+    for (Function* region : regions.functions) flows.emplace_back(*region, width);
+    Frame frame;
+    frame.shapes.resize(regions.slots.size());
+    for (bool raised = true; std::exchange(raised, false);) {
+      for (Flow& flow : flows) raised |= flow.solve(frame.shapes);
+    }
+    std::size_t work = 0;
+    for (const Flow& flow : flows) {
+      require_lanes_together(flow);
+      work += work_in(flow);
+    }
+    if (work > kMostWork) throw NeedsFibers{"its size"};
+    const auto frame_bytes = static_cast<u32>(lay_out(frame, regions, width, scalar.getDataLayout()));
+    std::vector<Function*> widened;
+    widened.reserve(flows.size());
+    for (const Flow& flow : flows) widened.push_back(Widener(flow, frame).build());
+    return VectorKernel{join(widened, scalar, width, frame_bytes), width, frame_bytes};
+  } catch (const NeedsFibers& reason) {
+    if (program.explains)
+      errs() << "simcu-nvcc: note: with the checks off, " << demangle(kernel.name)
+             << " runs thread by thread because of " << reason.why << '\n';
+    return std::nullopt;
+  }
+}
+
+}  // namespace simcu::compiler

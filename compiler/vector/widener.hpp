@@ -1,0 +1,108 @@
+// Builds the vector form of one region.
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "compiler/vector/flow.hpp"
+
+namespace simcu::compiler::lanes {
+
+/// A value for all lanes. Which parts it has depends on its shape.
+struct Wide {
+  llvm::Value* base = nullptr;
+  llvm::Value* stride = nullptr;  ///< In bytes, for a pointer.
+  llvm::Value* holds = nullptr;   ///< Whether base and stride are right.
+  llvm::Value* vector = nullptr;
+};
+inline constexpr std::array kParts{&Wide::base, &Wide::stride, &Wide::holds, &Wide::vector};
+
+/// The types of the parts in which a value is kept; null for those that it lacks.
+std::array<llvm::Type*, kParts.size()> part_types(llvm::Type* type, Shape shape, unsigned width);
+
+struct Frame {
+  std::vector<Shape> shapes;                            ///< Of the slots.
+  std::vector<std::array<u64, kParts.size()>> offsets;  ///< Of their parts.
+  u64 locals = 0;                                       ///< Where those start.
+};
+
+class Widener {
+ public:
+  Widener(const Flow& flow, const Frame& frame);
+  /// Returns an abi::RunRegion.
+  llvm::Function* build();
+
+ private:
+  // Control flow.
+  void emit_block(unsigned at);
+  void emit_branch(unsigned at);
+  void take_edge(unsigned from, llvm::BasicBlock* to, llvm::Value* lanes);
+  llvm::BasicBlock* first_of(const llvm::BitVector& places);
+  llvm::BasicBlock* new_block();
+  llvm::AllocaInst* new_variable(llvm::Type* type, unsigned set_in);
+  /// Makes a value of another block usable in this one.
+  llvm::Value* here(llvm::Value* value);
+  /// Either may return null. `likely` is the first.
+  llvm::Value* either(llvm::Value* condition, llvm::function_ref<llvm::Value*()> likely,
+                      llvm::function_ref<llvm::Value*()> otherwise);
+
+  // Values.
+  Wide emit(llvm::Instruction& instruction);
+  Wide emit_affine(llvm::Instruction& instruction);
+  llvm::Value* emit_vector(llvm::Instruction& instruction);
+  Wide emit_call(llvm::CallInst& each);
+  llvm::Value* emit_division(llvm::Instruction& division);
+  llvm::Instruction* copy_with(llvm::Instruction& instruction,
+                               llvm::function_ref<llvm::Value*(llvm::Value*)> operand_for);
+  /// All the parts of `shape`, which includes the value's own.
+  Wide parts_of(llvm::Value* value, Shape shape);
+  llvm::Value* base_of(llvm::Value* value);
+  llvm::Value* stride_of(llvm::Value* value);
+  llvm::Value* holds_for(llvm::Value* value);
+  llvm::Value* vector_of(llvm::Value* value);
+  llvm::Value* stepped(llvm::Value* base, llvm::Value* offset);
+  llvm::Value* splat(llvm::Value* scalar) { return b_.CreateVectorSplat(width_, scalar); }
+  llvm::Constant* lane_numbers(llvm::Type* type);
+  llvm::VectorType* wide(llvm::Type* type) const { return llvm::FixedVectorType::get(type, width_); }
+  llvm::Value* as_flags(llvm::Value* lanes) { return b_.CreateBitCast(lanes, wide(b_.getInt1Ty())); }
+  /// The active lanes for which `condition` is true.
+  llvm::Value* lanes_where(llvm::Value* condition);
+
+  // Memory.
+  llvm::Value* emit_access(llvm::Instruction& access);
+  llvm::Value* emit_atomic(llvm::AtomicRMWInst& update);
+  /// Runs the instruction once for each active lane.
+  llvm::Value* lane_by_lane(llvm::Instruction& instruction);
+  llvm::Value* scratch(unsigned number);
+
+  // Warp operations.
+  Wide emit_warp_operation(llvm::CallInst& each);
+  llvm::Value* emit_shuffle(llvm::CallInst& each, llvm::StringRef mode);
+
+  const Flow& flow_;
+  const Frame& frame_;
+  const unsigned width_;
+  llvm::Function& source_;
+  llvm::Function* function_ = nullptr;
+  Builder b_;
+  unsigned current_ = 0;
+  llvm::Value* active_ = nullptr;  ///< A bit for each lane.
+  llvm::BasicBlock* end_ = nullptr;
+  llvm::AllocaInst* parked_ = nullptr;
+
+  struct Place {
+    llvm::BasicBlock* gate;  ///< Goes on to the body if any lane waits.
+    llvm::BasicBlock* body;
+    llvm::AllocaInst* lanes;
+  };
+  std::vector<Place> places_;
+  llvm::DenseMap<const llvm::BasicBlock*, unsigned> made_for_;
+  llvm::DenseMap<const llvm::Value*, Wide> values_;
+  llvm::DenseMap<const llvm::Value*, Wide> phi_variables_;
+  llvm::DenseMap<const llvm::Value*, llvm::AllocaInst*> homes_;
+  llvm::DenseMap<const llvm::Value*, llvm::Value*> recomputed_;
+  int recomputing_ = 0;
+  std::vector<llvm::AllocaInst*> scratch_;
+};
+
+}  // namespace simcu::compiler::lanes

@@ -1,0 +1,1 @@
+simcu_add_pytest(differential test_images_agree.py)
