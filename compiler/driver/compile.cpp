@@ -107,6 +107,7 @@ class CudaCompilation {
                 "-Xclang",
                 "-disable-llvm-passes",
                 "-fno-strict-aliasing",
+                "-fno-strict-float-cast-overflow",
                 "-fno-discard-value-names",
                 options_.fuse_multiply_add ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off",
                 options_.kernels_for_debugger() ? "-g" : "-gline-tables-only",

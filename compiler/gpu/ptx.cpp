@@ -12,7 +12,7 @@ using namespace llvm;
 
 void write_ptx(const PtxRequest& request, const std::string& ptx) {
   LLVMContext context;
-  const std::unique_ptr<Module> module = read_bitcode(request.bitcode, context, false);
+  const std::unique_ptr<Module> module = read_device_code(request.bitcode, context);
   StripDebugInfo(*module);
   for (CallInst* each : calls_to(*module, kViewIndex)) replace(each, each->getArgOperand(0));
   for (GlobalVariable* variable : managed_variables(*module)) {

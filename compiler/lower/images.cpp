@@ -163,7 +163,7 @@ void write_images(const ImageRequest& request, const std::string& object) {
   const Machine machine = host_machine();
   LLVMContext context;
   const std::unique_ptr<Module> module =
-      request.bitcode ? read_bitcode(*request.bitcode, context, false) : std::make_unique<Module>("images", context);
+      request.bitcode ? read_device_code(*request.bitcode, context) : std::make_unique<Module>("images", context);
   module->setIsNewDbgInfoFormat(true);
   machine.adopt(*module);
   Constant* sim_image = nullptr;

@@ -121,6 +121,20 @@ std::unique_ptr<Module> read_bitcode(const std::string& path, LLVMContext& conte
   return module;
 }
 
+std::unique_ptr<Module> read_device_code(const std::string& path, LLVMContext& context) {
+  std::unique_ptr<Module> module = read_bitcode(path, context, false);
+  // Clang was asked for these only so that it would not fold a constant that is out of range into poison.
+  for (Function* function : definitions(*module)) {
+    for (CallInst* each : all_in<CallInst>(*function)) {
+      const bool is_signed = each->getIntrinsicID() == Intrinsic::fptosi_sat;
+      if (!is_signed && each->getIntrinsicID() != Intrinsic::fptoui_sat) continue;
+      replace(each, Builder(each).Insert(CastInst::Create(is_signed ? Instruction::FPToSI : Instruction::FPToUI,
+                                                          each->getArgOperand(0), each->getType())));
+    }
+  }
+  return module;
+}
+
 void link_library(Module& module, std::unique_ptr<Module> library) {
   library->setTargetTriple(module.getTargetTriple());
   library->setDataLayout(module.getDataLayout());

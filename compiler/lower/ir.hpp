@@ -62,6 +62,7 @@ void move_after(Builder& builder, llvm::Instruction* value);
 std::string path_of(const llvm::DIFile* file);
 
 std::unique_ptr<llvm::Module> read_bitcode(const std::string& path, llvm::LLVMContext& context, bool lazily);
+std::unique_ptr<llvm::Module> read_device_code(const std::string& path, llvm::LLVMContext& context);
 /// Links in what `module` needs of `library`, as internal functions that are always inlined.
 void link_library(llvm::Module& module, std::unique_ptr<llvm::Module> library);
 /// `pipeline` is written as for `opt -passes`.

@@ -45,7 +45,7 @@ class Writer:
 
     def integer(self, depth=2):
         if depth == 0:
-            return self.pick([*INTEGERS, *INTEGERS, "t", "g", "threadIdx.x", "blockIdx.x", "n", "7U"])
+            return self.pick([*INTEGERS, *INTEGERS, "t", "g", "threadIdx.x", "blockIdx.x", "n", "seven"])
         a, b = self.integer(depth - 1), self.integer(depth - 1)
         return self.pick(
             [
@@ -147,7 +147,7 @@ class Writer:
 __shared__ unsigned tile[128];
 const unsigned count = blockDim.x * blockDim.y * blockDim.z;
 const unsigned t = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z), g = blockIdx.x * count + t;
-unsigned i0 = in[g], i1 = t, i2 = n, local[4] = {{1, t, 3, g}};
+unsigned i0 = in[g], i1 = t, i2 = n, seven = 7, local[4] = {{1, t, 3, g}};
 float f0 = real[g], f1 = 0.5F;
 tile[t] = g;
 __syncthreads();
