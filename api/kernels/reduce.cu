@@ -65,6 +65,19 @@ template <class Element, class Total>
 __global__ void dense_sum(const Reduce a) {
   const Index index = thread_index();
   if (index >= a.results * a.parts) return;
+  // The usual case, in a form that the simulator can vectorise. It adds in the same order.
+  if (const Index leader = index & ~Index{31}; a.results == 1 && (leader + 32) * kFanIn <= a.length) {
+    const auto* own = reinterpret_cast<const Element*>(a.in) + leader * kFanIn + (index & 31);
+    Total sums[4] = {};
+#pragma nounroll
+    for (int at = 0; at < 32 * kFanIn; at += 4 * 32) {
+      sums[0] += own[at];
+      sums[1] += own[at + 32];
+      sums[2] += own[at + 64];
+      sums[3] += own[at + 96];
+    }
+    return put<Total>(a.out.data + index * a.part_stride, (sums[0] + sums[1]) + (sums[2] + sums[3]));
+  }
   const Share share = share_of(a, index);
   const auto* in = reinterpret_cast<const Element*>(share.in);
   Total totals[4] = {};

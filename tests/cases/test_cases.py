@@ -16,6 +16,11 @@ SCHEDULES = [{"SIMCU_SIM_SEED": seed, "SIMCU_SIM_WORKERS": workers} for seed in 
 FINDING = re.compile(r"^simcu: ([a-z-]+):", re.MULTILINE)
 
 
+@pytest.fixture(scope="module")
+def has_cub(prefix, run):
+    return run(prefix / "bin/simcu-nvcc", "-x", "c++", "-M", "-include", "cub/version.cuh", "/dev/null").returncode == 0
+
+
 @pytest.mark.parametrize("case", FAULTY, ids=lambda case: case.stem)
 def test_fault_is_found_on_its_line(build, run, case):
     lines = case.read_text().splitlines()
@@ -31,7 +36,9 @@ def test_fault_is_found_on_its_line(build, run, case):
 
 
 @pytest.mark.parametrize("case", CORRECT + FAULTY, ids=lambda case: case.stem)
-def test_correct_program_passes_in_silence(build, run, case):
+def test_correct_program_passes_in_silence(build, run, case, has_cub):
+    if "<cub/" in case.read_text() and not has_cub:
+        pytest.skip("CUB is not installed")
     program = build(case, "-DFIXED")
     for schedule in SCHEDULES:
         for checks in ("all", "off"):

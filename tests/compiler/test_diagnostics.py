@@ -3,8 +3,9 @@
 import pytest
 
 ERRORS = {
-    "cooperative groups": ("#include <cooperative_groups.h>", ["a.cu:1", "does not support cooperative groups"]),
-    "bfloat16": ("#include <cuda_bf16.h>", ["a.cu:1", "does not support bfloat16"]),
+    "textures": ("__global__ void k(cudaTextureObject_t t) {\n tex2D<float>(t, 0, 0); }", ["a.cu:2", "support textures"]),
+    "driver API": ("#include <cuda.h>\nint main() { cuInit(0); }", ["a.cu:2", "support the driver API"]),
+    "graph nodes": ("void f() {\n cudaKernelNodeParams p; }", ["a.cu:2", "built node by node"]),
     "tensor cores": ("#include <mma.h>", ["a.cu:1", "does not support tensor-core instructions"]),
     "cuBLAS": ("#include <cublas_v2.h>", ["a.cu:1", "does not support cuBLAS"]),
     "host function in a kernel": (
@@ -31,7 +32,7 @@ ERRORS = {
     ),
     "exception in a kernel": ("__global__ void k() {\n throw 1; }", ["a.cu:2", "throw"]),
     "inline PTX": ('__global__ void k() {\n asm volatile("pmevent 1;"); }', ["a.cu:2", "pmevent"]),
-    "device heap": ("__global__ void k(void** p) {\n *p = malloc(4); }", ["a.cu:2", "malloc", "not supported"]),
+    "PTX modifier": ('__global__ void k(int i) {\n asm volatile("neg.odd.s32 _, %0;" ::"r"(i)); }', ["a.cu:2", "neg.odd"]),
     "vote with no mask": ("__global__ void k(int* p) {\n *p = __any(*p); }", ["a.cu:2", "__any_sync"]),
     "function from another file": (
         "__device__ int elsewhere(int);\n__global__ void k(int* p) { *p = elsewhere(1); }",
@@ -43,7 +44,7 @@ ERRORS = {
     ),
     "launch from a kernel": (
         "__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }",
-        ["a.cu:2", "child"],
+        ["a.cu:2", "child", "dynamic parallelism"],
     ),
 }
 

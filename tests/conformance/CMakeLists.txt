@@ -1,15 +1,16 @@
 # Correct by CUDA's rules, so it runs on every backend.
 simcu_test_program(simcu_conformance
-  arrays.cpp
   arithmetic.cu
+  arrays.cpp
   assignment_kernels.cpp
   blocks.cu
+  buffers.cu
   copies.cpp
+  device_features.cu
   dtypes.cpp
   host_arguments.cu
-  indexing.cpp
-  buffers.cu
   images.cu
+  indexing.cpp
   ipc.cu
   kernels.cu
   large_arrays.cpp
@@ -17,6 +18,7 @@ simcu_test_program(simcu_conformance
   operations.cpp
   reductions.cpp
   runtime.cpp
+  runtime_features.cu
   streams.cu
   views.cu
   warps.cu
