@@ -28,6 +28,8 @@ Arguments host_code_flags(const Options& options, bool is_clang) {
                      "-fno-optimize-sibling-calls", "-fPIC"};
   // Without this, Clang's line tables name no functions.
   if (is_clang && !options.host_debug) flags.emplace_back("-fdebug-info-for-profiling");
+  // Programs that were tested with GCC may overflow where only Clang would take advantage.
+  if (is_clang) flags.emplace_back("-fwrapv");
   flags += options.host;
   if (is_clang) {
     // GCC's own tuning flags, which Clang refuses.

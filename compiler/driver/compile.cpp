@@ -48,7 +48,8 @@ class CudaCompilation {
     const std::string id = llvm::utohexstr(llvm::xxh3_64bits(llvm::join(parts += options.preprocessor, "\n")));
     // If the device link is left out, the linker's complaint names it.
     symbol_ = (options.relocatable ? "simcu_device_link_of_" : "simcu_image_") + id;
-    both_passes_ = {"-cuid=" + id, "-c", source};
+    // Clang's driver passes it on only for device code.
+    both_passes_ = {"-cuid=" + id, "-Xclang", "-cuid=" + id, "-c", source};
     if (const std::string mended = with_whole_chevrons(text); mended != text) {
       const std::string copy = tools.temporary(".cu");
       std::ofstream(copy) << mended;
@@ -115,8 +116,8 @@ class CudaCompilation {
                 "-emit-llvm",
                 "-o",
                 bitcode};
-    // This pass parses the host's functions too.
-    if (options_.uses_openmp()) command.emplace_back("-D_OPENMP=202011");
+    // This pass parses the host's functions too. With a later version, omp.h would need the pragmas.
+    if (options_.uses_openmp()) command.emplace_back("-D_OPENMP=201511");
     if (architecture == options_.main_architecture() && !options_.dependencies.empty()) {
       // The last -MF counts.
       command += dependency_flags(options_, target_);

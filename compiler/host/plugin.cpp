@@ -73,7 +73,8 @@ void point_at_images(Module& module) {
 
 bool is_in_an_initializer(const Value& value) {
   return any_of(value.users(), [](const User* user) {
-    if (isa<GlobalVariable>(user)) return !user->getName().starts_with("llvm.");
+    if (isa<GlobalVariable>(user))
+      return !user->getName().starts_with("llvm.") && user->getName() != "__clang_gpu_used_external";
     return isa<Constant>(user) && is_in_an_initializer(*user);
   });
 }

@@ -11,6 +11,9 @@
 #include <climits>
 #include <cmath>
 #include <cstdlib>
+#include <limits>
+#include <type_traits>
+#include <utility>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +42,7 @@
 #include <simcu_cuda/warp.h>
 
 #include <assert.h>
+#include <new>
 #include <new>
 // clang-format on
 
