@@ -43,6 +43,7 @@ add_library(simcu_sim OBJECT
   memory/shadow.cpp
   platform/${CMAKE_SYSTEM_PROCESSOR}.cpp
   platform/faults.cpp
+  platform/limits.cpp
   platform/linux.cpp
   profiles.cpp
   reports/call_site.cpp

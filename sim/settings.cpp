@@ -4,7 +4,7 @@
 #include <simcu/error.hpp>
 
 #include "api/backend/text.hpp"
-#include "sim/platform/system.hpp"
+#include "sim/platform/limits.hpp"
 
 namespace simcu::sim {
 

@@ -7,6 +7,7 @@
 
 #include "api/backend/text.hpp"
 #include "sim/create.hpp"
+#include "sim/platform/limits.hpp"
 
 namespace simcu::sim {
 namespace {
@@ -18,10 +19,15 @@ Simulator* the_simulator = nullptr;
   if (the_simulator) the_simulator->finish();
 }
 
+/// A container kills a process that passes its limit, so a device there is smaller and refuses the allocation instead.
+std::size_t capacity_of(const Profile& profile) {
+  return std::min(profile.properties().total_memory, container_memory_limit() / 4 * 3);
+}
+
 std::vector<std::size_t> capacities_of(const Settings& settings) {
   std::vector<std::size_t> capacities;
   capacities.reserve(settings.devices.size());
-  for (const Profile& profile : settings.devices) capacities.push_back(profile.properties().total_memory);
+  for (const Profile& profile : settings.devices) capacities.push_back(capacity_of(profile));
   return capacities;
 }
 
@@ -49,8 +55,10 @@ Simulator::Simulator(Settings settings)
       scheduler_(settings_, history_, [this] { after_wait(); }),
       checks_(findings_, heap_, history_),
       workers_(settings_.workers) {
-  for (const Profile& profile : settings_.devices)
+  for (const Profile& profile : settings_.devices) {
     devices_.push_back(std::make_unique<Device>(profile, heap_, static_cast<int>(devices_.size())));
+    devices_.back()->properties.total_memory = capacity_of(profile);
+  }
   if (settings_.checking) guard_.emplace(checks_, scheduler_);
 }
 

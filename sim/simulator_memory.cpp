@@ -1,7 +1,10 @@
 // Allocation and freeing.
 #include <unistd.h>
 
+#include <cstdio>
+
 #include "api/backend/text.hpp"
+#include "sim/platform/limits.hpp"
 #include "sim/simulator.hpp"
 
 namespace simcu::sim {
@@ -14,6 +17,18 @@ namespace {
 constexpr std::size_t kMostAwaitingReclaim = std::size_t{256} << 20;
 
 std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+
+/// What the checks add depends on how the memory is used, so this cannot be a refusal. It explains a later kill.
+void warn_if_checks_may_not_fit(const MemoryInfo& info) {
+  constexpr std::size_t kUsualGrowth = 5;
+  static std::atomic<bool> warned = false;
+  const std::size_t used = info.total - info.free;
+  if (used <= container_memory_limit() / kUsualGrowth || warned.exchange(true)) return;
+  std::fprintf(stderr,
+               "simcu note: checking %zu MiB of device memory can take several times as much, and this container has "
+               "%zu MiB; if the process is killed, use less data or SIMCU_CHECKS=off\n",
+               used >> 20, container_memory_limit() >> 20);
+}
 
 std::shared_ptr<Work> work_on(Work::Kind kind, const std::shared_ptr<Region>& region, CallSite site) {
   auto work = std::make_shared<Work>(kind, site);
@@ -39,12 +54,14 @@ std::shared_ptr<Region> Simulator::allocate_region(int device, std::size_t bytes
     heap_.reclaim(scheduler_.oldest_unfinished());
     region = heap_.allocate(device, bytes, kind, source, site);
   }
+  if (region && settings_.checking) warn_if_checks_may_not_fit(heap_.info(device));
   if (region) return region;
   if (kind == MemoryKind::Pinned)
     throw OutOfMemory(concat("out of memory: cannot allocate ", bytes, " bytes of pinned memory"));
   const MemoryInfo info = heap_.info(device);
   throw OutOfMemory(concat("out of memory: cannot allocate ", bytes, " bytes on device ", device, ", which has ",
-                           info.free, " of ", info.total, " free"));
+                           info.free, " of ", info.total, " free",
+                           bytes > info.free ? "" : "; the host has no room, as under ulimit -v, -d or -f"));
 }
 
 void* Simulator::allocate(int device, std::size_t bytes, MemoryKind kind) {

@@ -27,7 +27,7 @@ std::shared_ptr<void> allocate_shared(int device, std::size_t bytes, Memory memo
   if (kind == MemoryKind::Device) live_bytes(device) += bytes;
   return {start, [device, bytes, kind](void* owned) {
             if (kind == MemoryKind::Device) live_bytes(device) -= bytes;
-            backend().release(device, owned, bytes, kind);
+            ignoring_lost_device([&] { backend().release(device, owned, bytes, kind); });
           }};
 }
 

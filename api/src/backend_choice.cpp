@@ -1,3 +1,7 @@
+#include <pthread.h>
+
+#include <atomic>
+
 #include "api/backend/text.hpp"
 #include "api/src/backends.hpp"
 #include "api/src/registry.hpp"
@@ -41,14 +45,40 @@ Choice choose() {
                                   join(choices), ", auto"));
 }
 
+std::atomic<bool> backend_started = false;
+bool forked_after_start = false;
+
+[[gnu::constructor]] void watch_for_fork() {
+  pthread_atfork(nullptr, nullptr, [] { forked_after_start = backend_started; });
+}
+
+const Choice* start_backend() {
+  // Set first, since another thread may fork while this one is choosing.
+  backend_started = true;
+  try {
+    return new Choice(choose());
+  } catch (...) {
+    backend_started = false;
+    throw;
+  }
+}
+
 const Choice& choice() {
-  static const Choice* const chosen = new Choice(choose());
+  // The child has none of the backend's threads, and their locks may be held for good.
+  if (forked_after_start) {
+    throw BackendUnavailable(ErrorCode::Initialization,
+                             "this process was forked after its parent used the device, so it cannot use it; "
+                             "fork before the first use, or start a new program");
+  }
+  static const Choice* const chosen = start_backend();
   return *chosen;
 }
 
 }  // namespace
 
 Backend& backend() { return *choice().backend; }
+
+bool is_forked_child() { return forked_after_start; }
 
 const std::string& backend_reason() { return choice().reason; }
 

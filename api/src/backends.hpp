@@ -19,11 +19,13 @@ const std::vector<BackendEntry>& built_backends();
 const char* default_backend_name();
 
 /// The process's backend, chosen on first use. It is never destroyed, so static objects can use it at exit.
+/// Throws BackendUnavailable in a process that was forked after that first use.
 Backend& backend();
+bool is_forked_child();
 /// Why that one was chosen.
 const std::string& backend_reason();
 
-/// For clean-up, which fails only where the device is lost or was reset. The next call on it reports that.
+/// For clean-up, which fails only where the device is lost, reset or a parent process's. The next call reports that.
 template <class Call>
 void ignoring_lost_device(Call call) noexcept {
   try {

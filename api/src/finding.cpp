@@ -22,6 +22,7 @@ CaptureFindings::CaptureFindings() {
 }
 
 CaptureFindings::~CaptureFindings() {
+  if (detail::is_forked_child()) return;
   if (detail::Checker* checker = detail::backend().checker()) checker->end_capture(id_);
 }
 

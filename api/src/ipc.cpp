@@ -121,7 +121,9 @@ Buffer Context::open_ipc_buffer(const IpcMemHandle& handle) const {
   if (handle.size_ == 0) return new_buffer(0);
   const std::shared_ptr<void> start(
       as_part_of(operation, [&] { return backend().import_memory(device_, handle.key_); }),
-      [device = device_](void* memory) { backend().close_import(device, memory); });
+      [device = device_](void* memory) {
+        detail::ignoring_lost_device([&] { backend().close_import(device, memory); });
+      });
   const std::size_t whole = backend().pointer_info(device_, start.get()).size;
   if (whole != 0 && (handle.offset_ > whole || handle.size_ > whole - handle.offset_)) {
     throw ValueError(ErrorCode::InvalidHandle,

@@ -15,7 +15,7 @@ void* allocate_pinned(std::size_t count, std::size_t itemsize) {
 }
 
 void release_pinned(void* memory, std::size_t bytes) noexcept {
-  if (memory) backend().release(current_device(), memory, bytes, MemoryKind::Pinned);
+  if (memory) ignoring_lost_device([&] { backend().release(current_device(), memory, bytes, MemoryKind::Pinned); });
 }
 
 }  // namespace detail

@@ -132,6 +132,7 @@ void* simcu_managed_address(const void* shadow) noexcept {
 }
 
 void simcu_unregister_module(void* module) {
+  if (is_forked_child()) return;
   std::unique_lock lock(registry().mutex);
   if (--static_cast<Module*>(module)->files > 0) return;
   auto& symbols = registry().symbols;

@@ -208,7 +208,6 @@ void HostGuard::compare(const Snapshot& snapshot, const Work& copy, const Footpr
 
 FaultHandler::Next HostGuard::on_fault(std::uintptr_t address, bool is_write) {
   const Arena& arena = checks_.heap.arena();
-  if (!arena.contains(address)) return Next::PassOn;
   const CallSite site = current_call_site();
   const std::shared_ptr<Region> region = checks_.heap.find(address);
   const bool inside = region && region->holds(address, 1);

@@ -54,6 +54,7 @@ class HostGuard final : private FaultHandler {
   void protect_again(const Guarded& guarded) const;
   [[nodiscard]] bool follows_host_function(const Work& work) const;
 
+  [[nodiscard]] bool covers(std::uintptr_t address) const override { return checks_.heap.arena().contains(address); }
   Next on_fault(std::uintptr_t address, bool is_write) override;
   void after_step(std::uintptr_t address) override;
   void report_unusable(const Region* region, std::uintptr_t address, bool is_write, CallSite site);

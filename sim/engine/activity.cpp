@@ -97,7 +97,7 @@ void set_up() {
   struct sigaction current = {};
   if (sigaction(SIGINT, nullptr, &current) == 0 && current.sa_handler == SIG_DFL)
     std::signal(SIGINT, name_launch_and_stop);
-  if (understands_escapes() && !debugger_attached()) start_thread("simcu progress", show_progress);
+  if (understands_escapes() && !debugger_attached()) try_start_thread("simcu progress", show_progress);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ void WorkerPool::run(Grid& grid) {
   }
   in_use_ = true;
   grid_ = &grid;
-  for (; started_ < useful; ++started_) start_thread("simcu worker", [this] { help(); });
+  for (; started_ < useful; ++started_) try_start_thread("simcu worker", [this] { help(); });
   lock.unlock();
   posted_.notify_all();
 

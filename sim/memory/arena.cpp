@@ -10,13 +10,28 @@
 #include <utility>
 
 #include "api/backend/text.hpp"
+#include "sim/platform/limits.hpp"
 #include "sim/platform/system.hpp"
 
 namespace simcu::sim {
 namespace {
 
 constexpr std::size_t kLargestArena = std::size_t{128} << 30;
-constexpr std::size_t kSmallestArena = std::size_t{256} << 20;
+constexpr std::size_t kSmallestArena = std::size_t{1} << 20;
+
+/// Under a limit, most addresses must be left for the program and, when checking, for the shadows.
+std::size_t largest_arena(bool guarded) {
+  const std::size_t room = guarded ? std::min(address_space_limit() / 8, file_size_limit()) : address_space_limit() / 2;
+  std::size_t size = kLargestArena;
+  while (size > std::max(room, kSmallestArena)) size /= 2;
+  return size;
+}
+
+bool resize_file(int file, std::size_t size) {
+  // Past the limit, the system would end the process instead of failing the call.
+  errno = EFBIG;
+  return size <= file_size_limit() && ftruncate(file, static_cast<off_t>(size)) == 0;
+}
 
 std::uintptr_t map(std::size_t size, int protection, int file, std::size_t offset = 0, std::uintptr_t at = 0) {
   const int flags = MAP_NORESERVE | (file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED) | (at != 0 ? MAP_FIXED : 0);
@@ -35,9 +50,8 @@ std::uintptr_t map(std::size_t size, int protection, int file, std::size_t offse
 
 Arena::Arena(bool guarded) {
   const int file = guarded ? memfd_create(kArenaFileName, MFD_CLOEXEC) : -1;
-  // A limit on the address space leaves room only for a smaller arena.
-  for (size_ = kLargestArena; size_ >= kSmallestArena; size_ /= 2) {
-    if (guarded && (file < 0 || ftruncate(file, static_cast<off_t>(size_)) != 0)) continue;
+  for (size_ = largest_arena(guarded); size_ >= kSmallestArena; size_ /= 2) {
+    if (guarded && (file < 0 || !resize_file(file, size_))) continue;
     const std::uintptr_t storage = map(size_, PROT_READ | PROT_WRITE, file);
     if (storage == 0) continue;
     base_ = guarded ? map(size_, PROT_NONE, file) : storage;
@@ -106,7 +120,7 @@ void Arena::allow(std::uintptr_t start, std::size_t size, HostAccess access) con
 void Arena::make_file() {
   const int file = memfd_create(kArenaFileName, MFD_CLOEXEC);
   if (file < 0) fail_to_share();
-  if (ftruncate(file, static_cast<off_t>(size_)) != 0) {
+  if (!resize_file(file, size_)) {
     close(file);
     fail_to_share();
   }
@@ -137,7 +151,7 @@ std::size_t Arena::share(std::uintptr_t start, std::size_t size) {
 
 std::size_t Arena::extend_file(std::size_t size) {
   const std::size_t longer = file_size_ + round_up(size, page_size());
-  if (ftruncate(file_, static_cast<off_t>(longer)) != 0) fail_to_share();
+  if (!resize_file(file_, longer)) fail_to_share();
   return std::exchange(file_size_, longer);
 }
 

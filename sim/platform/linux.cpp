@@ -1,13 +1,15 @@
 #include <pthread.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <system_error>
 #include <thread>
 
 #include "sim/platform/system.hpp"
@@ -18,18 +20,6 @@ namespace {
 constexpr std::size_t kSmallestMapping = std::size_t{64} << 10;
 
 }  // namespace
-
-unsigned usable_cores() {
-  cpu_set_t allowed;
-  unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? static_cast<unsigned>(CPU_COUNT(&allowed))
-                                                                       : std::thread::hardware_concurrency();
-  unsigned quota = 0;
-  unsigned period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period != 0) {
-    cores = std::min(cores, (quota + period - 1) / period);
-  }
-  return std::max(cores, 1U);
-}
 
 std::uintptr_t page_size() {
   static const auto size = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
@@ -44,16 +34,31 @@ bool debugger_attached() {
   return false;
 }
 
-void start_thread(const char* name, std::function<void()> body) {
+bool try_start_thread(const char* name, std::function<void()> body) {
   sigset_t blocked;
   sigset_t before;
   sigfillset(&blocked);
   for (const int synchronous : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) sigdelset(&blocked, synchronous);
   pthread_sigmask(SIG_SETMASK, &blocked, &before);
-  std::thread thread(std::move(body));
+  std::thread thread;
+  try {
+    thread = std::thread(std::move(body));
+  } catch (const std::system_error& error) {
+    errno = error.code().value();
+  }
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  if (!thread.joinable()) return false;
   pthread_setname_np(thread.native_handle(), name);
   thread.detach();
+  return true;
+}
+
+void start_thread(const char* name, std::function<void()> body) {
+  if (try_start_thread(name, std::move(body))) return;
+  std::fprintf(stderr, "simcu error: cannot start the thread '%s': %s; raise the limit on processes or on memory\n",
+               name, std::strerror(errno));
+  std::fflush(nullptr);
+  std::_Exit(EXIT_FAILURE);
 }
 
 LazyBytes::LazyBytes(std::size_t size) : size_(size) {

@@ -7,8 +7,6 @@
 
 namespace simcu::sim {
 
-/// The cores that this process may run on, within its container's CPU quota.
-unsigned usable_cores();
 std::uintptr_t page_size();
 bool debugger_attached();
 /// Whether this processor has the instructions that simcu-nvcc uses in fast images.
@@ -17,17 +15,21 @@ bool can_run_fast_images();
 bool has_wide_vectors();
 
 /// Starts a detached thread that takes none of the process's asynchronous signals.
+/// Returns false if a limit on threads or memory forbids it.
+bool try_start_thread(const char* name, std::function<void()> body);
+/// The same for a thread that work cannot do without: a failure ends the process with a message.
 void start_thread(const char* name, std::function<void()> body);
 
 class FaultHandler {
  public:
   enum class Next : char {
-    PassOn,  ///< To the handler that was there before.
     Resume,
     Step,  ///< Run the one instruction, then call `after_step`. Where that cannot be done, the same as Resume.
   };
 
   virtual ~FaultHandler() = default;
+  /// A fault anywhere else goes to the handler that was there before.
+  [[nodiscard]] virtual bool covers(std::uintptr_t address) const = 0;
   /// These are called on the thread that touched protected memory.
   virtual Next on_fault(std::uintptr_t address, bool is_write) = 0;
   virtual void after_step(std::uintptr_t address) = 0;

@@ -1,0 +1,60 @@
+"""A user's program built with AddressSanitizer: it and simcu each report their own kind of bug."""
+
+import pytest
+
+SOURCE = r"""
+#include <cstdio>
+#include <cstring>
+#include <vector>
+
+__global__ void reverse(int* values, int shift) {
+  __shared__ int tile[64];
+  tile[threadIdx.x] = values[threadIdx.x];
+  __syncthreads();
+  values[threadIdx.x + shift] = tile[63 - threadIdx.x];
+}
+
+int main(int, char** arguments) {
+  const auto asked = [&](const char* name) { return std::strcmp(arguments[1], name) == 0; };
+  std::vector<int> host(64);
+  host[63] = 9;
+  int* device = nullptr;
+  cudaMalloc(&device, 256);
+  cudaMemcpy(device, host.data(), 256, cudaMemcpyHostToDevice);
+  reverse<<<1, 64>>>(device, asked("kernel_overflow"));
+  cudaMemcpy(host.data(), device, 256, cudaMemcpyDeviceToHost);
+  if (asked("host_overflow")) host.data()[64] = 1;
+  if (asked("host_access")) host[1] = *device;
+  if (asked("wild")) *reinterpret_cast<volatile int*>(8) = 1;
+  try {
+    throw host[0];
+  } catch (int first) {
+    std::printf("%d\n", first);
+  }
+  cudaFree(device);
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def program(build):
+    return build(SOURCE, "-Xcompiler", "-fsanitize=address")
+
+
+def test_a_correct_program_is_silent(program, run, checks):
+    done = run(program, "correct", SIMCU_CHECKS=checks)
+    assert (done.stdout, done.stderr, done.returncode) == ("9\n", "", 0)
+
+
+@pytest.mark.parametrize(("bug", "kind"), [("kernel_overflow", "out-of-bounds"), ("host_access", "host-access")])
+def test_simcu_reports_device_bugs(program, run, bug, kind):
+    done = run(program, bug)
+    assert done.stderr.startswith(f"simcu: {kind}:")
+    assert ("==" in done.stderr.replace("== 0", ""), "asan" in done.stderr, done.returncode) == (False, False, 66)
+
+
+@pytest.mark.parametrize(("bug", "kind"), [("host_overflow", "heap-buffer-overflow"), ("wild", "SEGV")])
+def test_the_sanitizer_reports_host_bugs(program, run, bug, kind):
+    done = run(program, bug)
+    assert f"ERROR: AddressSanitizer: {kind}" in done.stderr
+    assert done.returncode == 1
