@@ -7,6 +7,8 @@ namespace simcu::compiler::lanes {
 
 using namespace llvm;
 
+constexpr u64 kChunksAhead = 2;
+
 Value* Widener::scratch(unsigned number) {
   while (scratch_.size() <= number)
     scratch_.push_back(new_local(*function_, ArrayType::get(b_.getInt128Ty(), width_), Align(32)));
@@ -161,6 +163,12 @@ Value* Widener::emit_access(Instruction& access) {
   Value* contiguous = b_.CreateICmpEQ(stride, b_.getInt64(size));
   if (contiguous == b_.getFalse()) return either(both(holds, all_active), strided, slowly);
   const auto whole = [&]() -> Value* {
+    // A block of several rows walks down the array, where the processor's own prefetching does not follow. The blocks
+    // after it in x will want what lies just ahead.
+    if (!is_shared)
+      b_.CreateIntrinsic(Intrinsic::prefetch, {base->getType()},
+                         {b_.CreatePtrAdd(base, b_.getInt64(kChunksAhead * width_ * size)), b_.getInt32(0),
+                          b_.getInt32(2), b_.getInt32(1)});
     if (stored) return b_.CreateAlignedStore(vector_of(stored), base, align, access.isVolatile());
     return b_.CreateAlignedLoad(wide(type), base, align, access.isVolatile());
   };

@@ -1,0 +1,1 @@
+simcu_add_pytest(docs test_examples.py)
