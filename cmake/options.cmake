@@ -3,7 +3,12 @@ option(SIMCU_WITH_CUDA "Build the CUDA backend, which needs nothing to build and
 option(SIMCU_BUILD_TESTS "Build the tests" OFF)
 option(SIMCU_BUILD_EXAMPLES "Build the examples" OFF)
 option(SIMCU_WERROR "Make warnings errors" OFF)
+set(SIMCU_PYTHON "" CACHE FILEPATH "A Python with nanobind, to build the Python package for; empty for no package")
 set(SIMCU_DEFAULT_BACKEND "" CACHE STRING "Used when SIMCU_BACKEND is not set: sim, cuda or auto; empty for the first built")
+
+if(SKBUILD)
+  set(SIMCU_PYTHON "${Python_EXECUTABLE}")
+endif()
 
 set(built_backends "")
 if(SIMCU_WITH_SIM)

@@ -23,4 +23,7 @@ target_link_options(simcu_cudart PRIVATE "LINKER:--version-script=${CMAKE_CURREN
 install(DIRECTORY include/ DESTINATION include/simcu-cuda)
 install(FILES ${generated_headers} DESTINATION include/simcu-cuda)
 
-include(toolkit.cmake)
+# It is made of symbolic links, which a wheel cannot hold.
+if(NOT SKBUILD)
+  include(toolkit.cmake)
+endif()

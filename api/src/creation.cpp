@@ -1,15 +1,27 @@
+#include "api/src/creation.hpp"
+
 #include <simcu/creation.hpp>
 
 #include "api/src/strides.hpp"
 
 namespace simcu {
 
-Array to_device(const HostArray& host, const std::optional<Stream>& stream) {
+namespace {
+
+Array device_twin(const HostArray& host, bool copy, const std::optional<Stream>& stream) {
   const HostArray core(host.data(), detail::without_repeats(host), Access::ReadOnly);
   detail::require_contiguous(core, "to_device");
   Array array = Array::allocate(core, Memory::Device, stream);
-  array.copy_to_device(core, stream);
+  if (copy) array.copy_to_device(core, stream);
   return core.shape() == host.shape() ? array : array.as_strided(host).as_read_only();
+}
+
+}  // namespace
+
+Array to_device(const HostArray& host, const std::optional<Stream>& stream) { return device_twin(host, true, stream); }
+
+Array detail::allocate_for(const HostArray& host, const std::optional<Stream>& stream) {
+  return device_twin(host, false, stream);
 }
 
 DeviceArray<bool> to_device(const std::vector<bool>& host, const std::optional<Stream>& stream) {

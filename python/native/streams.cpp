@@ -1,0 +1,42 @@
+// Devices, streams and events.
+#include <simcu/event.hpp>
+
+#include "api/src/backends.hpp"
+#include "python/native/binding.hpp"
+#include "python/native/calls.hpp"
+
+namespace simcu::python {
+
+void bind_streams(nb::module_& module) {
+  module.def("backend_name", backend_name);
+  module.def("device_count", device_count);
+  module.def("current_device", current_device);
+  module.def("set_device", set_device);
+  // For a stream that another library names by its number.
+  module.def("synchronize_stream", [](int device, std::uintptr_t handle) {
+    waiting([&] {
+      detail::backend().synchronize_stream({device, handle == detail::kLegacyStream ? nullptr : address_of(handle)});
+    });
+  });
+
+  nb::class_<Stream>(module, "Stream")
+      .def_static("create", [] { return queueing([] { return Stream(); }); })
+      .def_static("default", [] { return Stream::default_stream(); })
+      .def_prop_ro("handle", &Stream::handle)
+      .def_prop_ro("device", &Stream::device)
+      .def("synchronize", [](const Stream& self) { waiting([&] { self.synchronize(); }); })
+      .def("done", [](const Stream& self) { return waiting([&] { return self.done(); }); })
+      .def("wait", [](const Stream& self, const Event& event) { queueing([&] { self.wait(event); }); });
+
+  nb::class_<Event>(module, "Event")
+      .def_static("create", [] { return queueing([] { return Event(); }); })
+      .def_prop_ro("handle", &Event::handle)
+      .def("record", [](const Event& self, const Stream& stream) { queueing([&] { self.record(stream); }); })
+      .def("synchronize", [](const Event& self) { waiting([&] { self.synchronize(); }); })
+      .def("done", [](const Event& self) { return waiting([&] { return self.done(); }); })
+      .def("milliseconds_until", [](const Event& self, const Event& stop) {
+        return queueing([&] { return elapsed_milliseconds(self, stop); });
+      });
+}
+
+}  // namespace simcu::python

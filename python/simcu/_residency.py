@@ -1,0 +1,166 @@
+"""How arrays and images reach the host and other libraries."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import _core
+from ._host import NDArray, host_array, integer, ndarray_of
+from ._operands import DeviceMemory
+from ._streams import StreamLike, native_stream
+
+# NumPy's functions that download no array, each with the arguments that it can pass on.
+_REDUCTIONS = ("sum", "prod", "min", "max", "mean", "any", "all")
+_ON_DEVICE: dict[Any, Callable[..., Any]] = {
+    np.shape: lambda a: a.shape,
+    np.ndim: lambda a: a.ndim,
+    np.size: lambda a, axis=None: np.size(np.broadcast_to(False, a.shape), axis),
+    np.reshape: lambda a, shape, order="C": a.reshape(shape, order=order),
+    np.transpose: lambda a, axes=None: a.transpose(axes),
+    np.ravel: lambda a, order="C": a.ravel(order),
+    np.squeeze: lambda a, axis=None: a.squeeze(axis),
+} | {
+    getattr(np, alias): lambda a, axis=None, *, keepdims=False, _name=name: getattr(a, _name)(axis, keepdims)
+    for alias, name in [*zip(_REDUCTIONS, _REDUCTIONS, strict=True), ("amin", "min"), ("amax", "max")]
+}
+
+
+def _takes(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    try:
+        inspect.signature(function).bind(*args, **kwargs)
+    except TypeError:
+        return False
+    return True
+
+
+def _on_host(value: Any) -> Any:
+    if isinstance(value, Resident):
+        return value._as_host()
+    if type(value) in (list, tuple):
+        return type(value)(map(_on_host, value))
+    return value
+
+
+class Downloadable(DeviceMemory):
+    """Typed memory with an explicit copy to the host."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The length of each axis."""
+        return self._array.shape
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """The type of the elements."""
+        return self._dtype
+
+    @property
+    def nbytes(self) -> int:
+        """The number of elements times the size of one."""
+        return self._array.nbytes
+
+    def copy_to_host(self, ary: NDArray | None = None, stream: StreamLike = 0) -> NDArray:
+        """Copies into `ary`, or into a new ndarray, and returns that. With a `stream`, the caller must wait for it."""
+        array = self._array
+        if ary is None:
+            ary = np.empty(array.shape, self._dtype, "F" if array.is_f_contiguous and not array.is_c_contiguous else "C")
+        elif not isinstance(ary, np.ndarray):
+            raise TypeError(f"copy_to_host: the target must be an ndarray, not {type(ary).__name__}")
+        array.copy_to_host(host_array(ary), native_stream(stream))
+        return ary
+
+
+class Resident(Downloadable, _core.BufferExporter):
+    """Memory that NumPy may read in place if the host can reach it, and never downloads unasked."""
+
+    _swallowed: BaseException | None = None
+
+    @property
+    def is_host_accessible(self) -> bool:
+        """True for mapped and managed memory."""
+        return self._array.is_host_accessible
+
+    @property
+    def implicit_host_transfer(self) -> bool:
+        """Whether NumPy's functions may download device-only memory. Views and results inherit it."""
+        return self._array.implicit_host_transfer
+
+    @implicit_host_transfer.setter
+    def implicit_host_transfer(self, allowed: bool) -> None:
+        self._array.implicit_host_transfer = bool(allowed)
+
+    def to_host(self) -> NDArray:
+        """Waits, then gives the memory itself if the host can reach it, else a new copy."""
+        return ndarray_of(self._array.to_host(), self._dtype) if self.is_host_accessible else self.copy_to_host()
+
+    def _as_host(self) -> NDArray:
+        if not (self.is_host_accessible or self.implicit_host_transfer):
+            raise ValueError(self._refusal())
+        return self.to_host()
+
+    def _refusal(self) -> str:
+        return f"{self!r} is in device memory, and cannot be implicitly transferred to the host; call to_host()"
+
+    def _as_array(self) -> Any:
+        """This, as a DeviceNDArray."""
+        return self
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray:
+        if copy is False and not self.is_host_accessible:
+            raise ValueError(f"copy=False: {self._refusal()}")
+        return np.array(self._as_host(), dtype, copy=copy if self.is_host_accessible else None)
+
+    def __array_function__(self, func: Any, types: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        own = _ON_DEVICE.get(func)
+        if own and args and args[0] is self and _takes(own, args, kwargs):
+            return own(self._as_array(), *args[1:], **kwargs)
+        # The bare implementation does not dispatch again, on arrays in other containers than these.
+        undispatched = getattr(func, "_implementation", func)
+        return undispatched(*_on_host(args), **{name: _on_host(value) for name, value in kwargs.items()})
+
+    def _buffer(self) -> NDArray:
+        if not self.is_host_accessible:
+            raise BufferError(self._refusal())
+        self._swallowed = None
+        try:
+            return self.to_host()
+        except (RuntimeError, KeyboardInterrupt) as error:
+            # NumPy drops an error of the buffer protocol and tries __array_interface__, so that must repeat it.
+            self._swallowed = error
+            raise
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        if not self.is_host_accessible:
+            raise AttributeError(f"there is no __array_interface__: {self._refusal()}")
+        if (error := self._swallowed) is not None:
+            self._swallowed = None
+            raise error
+        self._array.to_host()
+        return self._interface()
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _core.dlpack_device(self._array)
+
+    def __dlpack__(
+        self,
+        stream: int | None = None,
+        *,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        if dl_device is not None and tuple(dl_device) != self.__dlpack_device__():
+            raise BufferError(f"__dlpack__: the array is on device {self.__dlpack_device__()}, not {dl_device}")
+        array = self._array
+        if copy:
+            memory = {3: "mapped", 13: "managed"}.get(self.__dlpack_device__()[0], "device")
+            array = _core.allocate(_core.Layout.like(array), memory, array.stream)
+            array.assign(self._array, None)
+        consumer = None if stream is None else integer(stream, "__dlpack__: stream")
+        return _core.to_dlpack(array, max_version is not None and max_version[0] >= 1, consumer)
