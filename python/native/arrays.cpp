@@ -1,5 +1,6 @@
 // Arrays: their creation, views, copies and operations.
 #include <simcu/creation.hpp>
+#include <simcu/device.hpp>
 #include <simcu/elementwise.hpp>
 #include <simcu/pinned.hpp>
 #include <simcu/reductions.hpp>

@@ -1,0 +1,101 @@
+import pickle
+
+import numpy as np
+import pytest
+from support import KERNELS, on_simulator, raises, ramp, run_python, same
+
+import simcu
+
+pytestmark = on_simulator
+
+WAITS = [
+    lambda d: simcu.synchronize(),
+    lambda d: d.context.synchronize(),
+    lambda d: simcu.default_stream().synchronize(),
+    lambda d: d.copy_to_host(),
+    lambda d: d[0],
+    lambda d: d.sum(),
+    lambda d: d.gpu_data.to_pybytes(),
+]
+
+
+@pytest.mark.parametrize("wait", WAITS)
+def test_a_fault_is_raised_at_the_next_wait_and_the_device_survives(kernel, wait):
+    d = simcu.to_device(ramp(4))
+    kernel("scale")[1, 8](d, 2, 8)
+    with raises(simcu.FindingError, "simcu: out-of-bounds:"):
+        wait(d)
+    d[:] = ramp(4)
+    kernel("scale")[1, 8](d, 2, 4)
+    same(d, 2 * ramp(4))
+
+
+def test_the_error_names_the_kernels_line_and_pythons(kernel):
+    d = simcu.to_device(ramp(4))
+    kernel("scale")[1, 8](d, 2, 8)
+    with pytest.raises(simcu.FindingError) as caught:
+        simcu.synchronize()
+    error = caught.value
+    assert (error.kind, error.source_line) == ("out-of-bounds", "if (i < n) a[i] *= k;")
+    assert error.file.endswith("kernels.cu") and error.source_line in KERNELS.read_text().split("\n")[error.line - 1]
+    assert error.summary in error.report and error.report.strip() == str(error)
+    assert 'kernel("scale")[1, 8](d, 2, 8)' in error.report and "d = simcu.to_device(ramp(4))" in error.report
+    assert pickle.loads(pickle.dumps(error)).findings == error.findings
+
+
+def test_a_finding_is_raised_once_each_time_it_happens(kernel):
+    d = simcu.device_array(1, "i4")
+    for _ in range(2):
+        kernel("collide")[1, 64](d)
+        with raises(simcu.FindingError, "global-race"):
+            simcu.synchronize()
+        simcu.synchronize()
+
+
+def test_several_findings_come_in_one_error(kernel):
+    kernel("collide")[1, 64](simcu.device_array(1, "i4"))
+    with pytest.raises(simcu.FindingError) as caught:
+        kernel("scale")[1, 4](simcu.Out(ramp(4)), 2, 4)
+    assert [finding.kind for finding in caught.value.findings] == ["global-race", "uninitialized"]
+
+
+def test_numpy_does_not_swallow_a_finding(kernel):
+    d = simcu.mapped_array(1, "i4")
+    kernel("collide")[1, 64](d)
+    with raises(simcu.FindingError, "global-race"):
+        np.asarray(d)
+    assert np.asarray(d).shape == (1,)
+
+
+def test_a_missing_wait_on_the_host_is_found(stream):
+    host = simcu.pinned_array(4096, "f4")
+    simcu.to_device(ramp(4096)).copy_to_host(host, stream)
+    host.sum()
+    with raises(simcu.FindingError, "stream-race"):
+        stream.synchronize()
+
+
+def test_a_failed_assertion_is_a_kernel_fault(kernel):
+    kernel("insist")[1, 1](0)
+    with raises(simcu.KernelFault, "insist"):
+        simcu.synchronize()
+    assert simcu.to_device([5])[0] == 5
+
+
+PROGRAM = """
+import sys, simcu, support
+support.load_kernels().get_function("scale")[1, 8](simcu.to_device(support.ramp(4)), 2, 8)
+if sys.argv[1] == "wait":
+    with support.raises(simcu.FindingError):
+        simcu.synchronize()
+"""
+
+
+def test_a_raised_finding_counts_as_captured(module):
+    done = run_python(PROGRAM, "wait")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_finding_that_was_never_raised_is_printed_at_exit(module):
+    done = run_python(PROGRAM, "leave")
+    assert done.returncode == 66 and done.stderr.startswith("simcu: out-of-bounds:")
