@@ -9,6 +9,8 @@ namespace simcu {
 namespace {
 
 Array device_twin(const HostArray& host, bool copy, const std::optional<Stream>& stream) {
+  // NumPy gives an empty array strides of 0, though nothing is repeated.
+  if (host.size() == 0) return Array::allocate(host, Memory::Device, stream);
   const HostArray core(host.data(), detail::without_repeats(host), Access::ReadOnly);
   detail::require_contiguous(core, "to_device");
   Array array = Array::allocate(core, Memory::Device, stream);

@@ -92,14 +92,13 @@ SourceLocation python_caller() {
 
 void call_checked(Checker& checker, Findings findings, const std::function<void()>& call) {
   const SourceLocation caller = python_caller();
-  const bool interruptible = Interruption::is_wanted();
   const unsigned interruptions = Interruption::count();
   std::exception_ptr failure;
   bool faulted = false;
   {
-    const nb::gil_scoped_release unlocked;
     std::optional<Interruption> interruption;
-    if (interruptible) interruption.emplace(checker);
+    if (Interruption::is_wanted()) interruption.emplace(checker);
+    const nb::gil_scoped_release unlocked;
     checker.name_caller(&caller);
     try {
       call();
@@ -111,6 +110,7 @@ void call_checked(Checker& checker, Findings findings, const std::function<void(
     }
     checker.name_caller(nullptr);
     if (faulted) checker.recover();
+    interruption.reset();
   }
   if (findings == Findings::Kept) return;
   if (interruptions % 2 != 0 || interruptions != Interruption::count()) {

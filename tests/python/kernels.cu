@@ -54,11 +54,11 @@ __global__ void gate(volatile int* flags) {
   }
 }
 
-__global__ void endless(volatile int* started, float* sink) {
-  if (threadIdx.x == 0) *started = 1;
+// With millions of blocks, this takes hours.
+__global__ void endless(int* sink) {
   float sum = 0;
-  for (int i = 0; i < 1000; ++i) sum += sinf(sum + static_cast<float>(i));
-  if (sum > 1e9F) *sink = sum;
+  for (int i = 0; i < 100000; ++i) sum += sinf(sum + static_cast<float>(i));
+  if (sum > 1e9F) *sink = 1;
 }
 
 __global__ void collide(int* a) { *a = static_cast<int>(threadIdx.x); }

@@ -1,6 +1,8 @@
 import signal
+import sys
 import threading
 import time
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -144,45 +146,40 @@ def test_wrappers_do_nothing_around_device_operands(kernel):
     same(d, 8 * ramp(4))
 
 
-def zeroed_flags():
-    flags = simcu.mapped_array(2, "i4")
-    flags.fill(0)
-    return flags, flags.to_host()
-
-
-def once_started(flags, action):
-    def watch():
-        while flags[0] == 0:
-            time.sleep(0.001)
-        action()
-
-    thread = threading.Thread(target=watch, daemon=True)
+@contextmanager
+def during_the_next_wait(action):
+    """Runs `action` on another thread, once this one gives up the GIL."""
+    go = threading.Event()
+    thread = threading.Thread(target=lambda: (go.wait(), time.sleep(0.1), action()))
     thread.start()
-    return thread
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    go.set()
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(interval)
+        thread.join()
 
 
 def test_launches_are_asynchronous_and_waits_release_the_gil(kernel, stream):
-    flags, host = zeroed_flags()
+    flags = simcu.asdevicearray([0, 0], "i4", memory="mapped")
+    host = flags.to_host()
     kernel("gate")[1, 1, stream](flags)
     assert not stream.query()
-    opener = once_started(host, lambda: host.__setitem__(1, 1))
-    stream.synchronize()
-    opener.join()
+    with during_the_next_wait(lambda: host.__setitem__(1, 1)):
+        stream.synchronize()
     assert host.tolist() == [1, 1]
 
 
 @on_simulator
 @pytest.mark.parametrize("name", ["endless", "gate"])
 def test_ctrl_c_stops_a_kernel(kernel, name):
-    flags, host = zeroed_flags()
+    flags = simcu.asdevicearray([0, 0], "i4", memory="device" if name == "endless" else "mapped")
+    # A shell starts background jobs with SIGINT ignored.
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
-    if name == "gate":
-        kernel(name)[1, 1](flags)
-    else:
-        kernel(name)[1 << 24, 64](flags, simcu.device_array(1, "f4"))
-    with raises(KeyboardInterrupt):
-        # The timer lets the main thread reach its wait first.
-        once_started(host, threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start)
+    kernel(name)[1 << 24 if name == "endless" else 1, 1](flags)
+    with raises(KeyboardInterrupt), during_the_next_wait(lambda: signal.raise_signal(signal.SIGINT)):
         simcu.synchronize()
     signal.signal(signal.SIGINT, earlier)
     same(simcu.to_device(ramp(3)) + 1, ramp(3) + 1)
