@@ -126,7 +126,7 @@ void bind_creation(nb::module_& module) {
       [](std::uintptr_t first, const Layout& layout, bool read_only, const nb::object& owner) {
         const std::shared_ptr<void> kept = owner.is_none() ? nullptr : share(owner);
         const Access access = read_only ? Access::ReadOnly : Access::ReadWrite;
-        return queueing([&] { return Array::from_pointer(address_of(first), layout, kept, access); });
+        return Borrowed(queueing([&] { return Array::from_pointer(address_of(first), layout, kept, access); }));
       },
       nb::arg("first"), nb::arg("layout"), nb::arg("read_only"), nb::arg("owner").none());
   module.def("pinned_array", [](const Layout& layout) { return queueing([&] { return pinned_array(layout); }); });
@@ -175,6 +175,7 @@ void bind_arrays(nb::module_& module) {
       .def_prop_ro("is_read_only", &Array::is_read_only)
       .def_prop_ro("is_host_accessible", &Array::is_host_accessible)
       .def_prop_rw("implicit_host_transfer", &Array::implicit_host_transfer, &Array::set_implicit_host_transfer);
+  const nb::class_<Borrowed, Array> borrowed(module, "Borrowed");
   bind_views(array);
   bind_copies(array);
   bind_creation(module);

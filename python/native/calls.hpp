@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <simcu/array.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -53,6 +54,15 @@ class Held {
 
  private:
   std::optional<T> value_;
+};
+
+/// An array over another library's memory. Its last view waits for the device before it lets the owner go.
+struct Borrowed : Array {
+  explicit Borrowed(Array array) : Array(std::move(array)) {}
+  Borrowed(Borrowed&&) = default;
+  ~Borrowed() {
+    if (owner().use_count() == 1) call_device(Findings::Kept, [&] { const Array last = std::move(*this); });
+  }
 };
 
 }  // namespace simcu::python

@@ -65,7 +65,7 @@ nb::object to_capsule(const Array& array, std::optional<std::intptr_t> consumer)
 }
 
 template <class Managed>
-Array from_capsule(PyObject* capsule) {
+Borrowed from_capsule(PyObject* capsule) {
   auto* managed = static_cast<Managed*>(PyCapsule_GetPointer(capsule, Managed::kFresh));
   Access access = Access::ReadWrite;
   if constexpr (std::is_same_v<Managed, Versioned>) {
@@ -80,7 +80,7 @@ Array from_capsule(PyObject* capsule) {
                              from.code, from.bits, from.lanes, from.ndim, from.shape, from.strides, access},
                             managed, release<Managed>, std::nullopt);
   PyCapsule_SetName(capsule, Managed::kUsed);
-  return array;
+  return Borrowed(std::move(array));
 }
 
 }  // namespace

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import sys
+import operator
 import threading
 from collections.abc import Iterator
-from typing import Any, NoReturn, Self, overload
+from typing import Any, NoReturn, Self
 
 import numpy as np
 
@@ -110,14 +110,12 @@ class CudaBuffer(Bytes, DeviceMemory):
         """Waits, and gives a handle by which another process can share the bytes while this buffer lives."""
         return IpcMemHandle._of(self._native.export_for_ipc())
 
-    @overload
-    def __getitem__(self, key: int) -> int: ...
-    @overload
-    def __getitem__(self, key: Any) -> Any: ...
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
             return CudaBuffer._of(self._native.range(*key.indices(self.size)))
-        return self._native.at(max(-sys.maxsize, min(integer(key, "a buffer's index", bits=1024), sys.maxsize)))
+        if not -self.size <= (position := operator.index(key)) < self.size:
+            raise IndexError(f"index {position} is outside a buffer of {self.size} bytes")
+        return self._native.at(position)
 
     def _buffer(self) -> NoReturn:
         raise BufferError("a CudaBuffer has no buffer protocol; call to_pybytes() or copy_to_host()")

@@ -103,7 +103,7 @@ def pinned(*ndarrays: NDArray) -> Iterator[None]:
 
 @contextmanager
 def mapped(*ndarrays: NDArray, stream: StreamLike = 0) -> Iterator[Any]:
-    """Gives an array over an ndarray's own memory, or a list for several, until the block's end waits for the device."""
+    """Gives an array over an ndarray's own memory, or a list for several. The block's end waits for the device."""
     queue = native_stream(stream)
     with ExitStack() as scopes:
         arrays = [

@@ -14,7 +14,7 @@ class BackendUnavailable(RuntimeError):
 
 
 class KernelFault(RuntimeError):
-    """A kernel was stopped with no finding, as by a failed `assert`. A simulated device stays usable; a GPU does not."""
+    """A kernel was stopped with no finding, as by a failed `assert`. Only a simulated device stays usable."""
 
 
 class OutOfRange(OverflowError, ValueError):

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from . import _core
-from ._host import address_of, layout_of
+from ._host import NDArray, address_of, layout_of
 
 _DEFAULT_STREAM = 1
 _NEWEST_VERSION = 3
@@ -41,6 +42,9 @@ class DeviceMemory:
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
         return self._interface() | {"stream": self._array.stream.handle or _DEFAULT_STREAM}
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray:
+        raise ValueError(f"{self!r} cannot be implicitly transferred to the host; call copy_to_host()")
 
 
 def _dtype_in(interface: Mapping[str, Any]) -> np.dtype[Any]:

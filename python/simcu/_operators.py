@@ -26,7 +26,7 @@ _COMPARISONS = ("equal", "not_equal", "less", "less_equal", "greater", "greater_
 def _operand_of(value: object) -> _Operand | None:
     if (device := device_operand(value)) is not None:
         return device.array
-    if isinstance(value, np.ndarray | list | tuple):
+    if isinstance(value, np.ndarray | list | tuple | str | bytes):
         return host_array(np.asarray(value))
     return scalar_of(value)
 

@@ -14,8 +14,12 @@ from ._host import NDArray, host_array, integer, ndarray_of
 from ._operands import DeviceMemory
 from ._streams import StreamLike, native_stream
 
+
+def _reduction(name: str) -> Callable[..., Any]:
+    return lambda a, axis=None, *, keepdims=False: getattr(a, name)(axis, keepdims)
+
+
 # NumPy's functions that download no array, each with the arguments that it can pass on.
-_REDUCTIONS = ("sum", "prod", "min", "max", "mean", "any", "all")
 _ON_DEVICE: dict[Any, Callable[..., Any]] = {
     np.shape: lambda a: a.shape,
     np.ndim: lambda a: a.ndim,
@@ -24,9 +28,9 @@ _ON_DEVICE: dict[Any, Callable[..., Any]] = {
     np.transpose: lambda a, axes=None: a.transpose(axes),
     np.ravel: lambda a, order="C": a.ravel(order),
     np.squeeze: lambda a, axis=None: a.squeeze(axis),
-} | {
-    getattr(np, alias): lambda a, axis=None, *, keepdims=False, _name=name: getattr(a, _name)(axis, keepdims)
-    for alias, name in [*zip(_REDUCTIONS, _REDUCTIONS, strict=True), ("amin", "min"), ("amax", "max")]
+    np.amin: _reduction("min"),
+    np.amax: _reduction("max"),
+    **{getattr(np, name): _reduction(name) for name in ("sum", "prod", "min", "max", "mean", "any", "all")},
 }
 
 
@@ -68,7 +72,9 @@ class Downloadable(DeviceMemory):
         """Copies into `ary`, or into a new ndarray, and returns that. With a `stream`, the caller must wait for it."""
         array = self._array
         if ary is None:
-            ary = np.empty(array.shape, self._dtype, "F" if array.is_f_contiguous and not array.is_c_contiguous else "C")
+            ary = np.empty(
+                array.shape, self._dtype, "F" if array.is_f_contiguous and not array.is_c_contiguous else "C"
+            )
         elif not isinstance(ary, np.ndarray):
             raise TypeError(f"copy_to_host: the target must be an ndarray, not {type(ary).__name__}")
         array.copy_to_host(host_array(ary), native_stream(stream))

@@ -77,7 +77,9 @@ def as_cuda_array(obj: Any, sync: bool = True) -> DeviceNDArray:
     device = device_operand(obj, sync)
     if device is None:
         raise TypeError(f"as_cuda_array: a {type(obj).__name__} has no cuda array interface")
-    if sync and isinstance(obj, DeviceMemory):
+    if not isinstance(obj, DeviceMemory):
+        return DeviceNDArray._of(*device)
+    if sync:
         device.array.stream.synchronize()
     # A view of its own, so that setting implicit_host_transfer leaves `obj` alone.
     return DeviceNDArray._of(device.array.index(()), device.dtype)

@@ -1,7 +1,6 @@
 import pytest
-from support import load_kernels
-
 import simcu
+from support import load_kernels
 
 pytest_plugins = ["pytester"]
 

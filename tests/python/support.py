@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 import simcu
 
 KERNELS = Path(__file__).with_name("kernels.cu")
-NUMERIC = [np.dtype(code) for code in "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()]
+NUMERIC = [np.dtype(code) for code in "?bhilBHILefdFD"]
 PARTICLE = np.dtype([("tag", "i1"), ("mass", "f8"), ("counts", "i2", 3)], align=True)
 STORED = [np.dtype(code) for code in ("M8[ns]", "M8[D]", "m8[25s]", "S5", "U3")] + [PARTICLE]
 

@@ -3,17 +3,17 @@
 import operator
 
 import numpy as np
+import simcu
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as nps
 from support import NUMERIC, ramp, same
 
-import simcu
-
 SHAPES = nps.array_shapes(min_dims=0, max_dims=4, min_side=0, max_side=4)
 DTYPES = st.sampled_from(NUMERIC)
 NUMBERS = st.booleans() | st.integers(-300, 300) | st.integers() | st.floats(-8, 8) | st.just(1.5 - 2j)
-EXACT = "add sub mul truediv floordiv mod and_ or_ xor lshift rshift eq ne lt le gt ge".split()
+EXACT = ["add", "sub", "mul", "truediv", "floordiv", "mod", "and_", "or_", "xor", "lshift", "rshift"]
+EXACT += ["eq", "ne", "lt", "le", "gt", "ge"]
 
 
 def seeded(examples):

@@ -5,9 +5,8 @@ import weakref
 
 import numpy as np
 import pytest
-from support import Foreign, address, raises, ramp, run_python, same
-
 import simcu
+from support import Foreign, address, raises, ramp, run_python, same
 
 DATA = bytes(range(10))
 
@@ -208,7 +207,9 @@ def test_writer(buffer):
     assert buffer.to_pybytes() == b"ab" + DATA[2:8] + b"yz"
 
 
-@pytest.mark.parametrize("release", [lambda w: w.write(b"cd"), lambda w: w.flush(), lambda w: w.seek(0), lambda w: w.close()])
+@pytest.mark.parametrize(
+    "release", [lambda w: w.write(b"cd"), lambda w: w.flush(), lambda w: w.seek(0), lambda w: w.close()]
+)
 def test_writer_stages_until_full_flushed_moved_or_closed(buffer, release):
     writer = simcu.BufferWriter(buffer)
     writer.buffer_size = 4

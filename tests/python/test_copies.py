@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from support import Foreign, address, raises, ramp, same
-
 import simcu
+from support import Foreign, address, raises, ramp, same
 
 
 def frozen(host):
@@ -93,7 +92,11 @@ def test_checks_come_in_order_and_change_nothing():
         (np.zeros(6, "f4"), ValueError, "incompatible shape"),
     ]
     for other, error, phrase in cases:
-        for copy, argument in ((d.copy_to_device, other), (d.copy_to_device, simcu.to_device(other)), (d.copy_to_host, other)):
+        for copy, argument in (
+            (d.copy_to_device, other),
+            (d.copy_to_device, simcu.to_device(other)),
+            (d.copy_to_host, other),
+        ):
             with raises(error, phrase):
                 copy(argument)
         assert not other.any()

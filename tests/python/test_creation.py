@@ -4,9 +4,8 @@ import gc
 
 import numpy as np
 import pytest
-from support import NUMERIC, PARTICLE, STORED, Foreign, address, raises, ramp, same
-
 import simcu
+from support import NUMERIC, PARTICLE, STORED, Foreign, address, raises, ramp, same
 
 ALLOCATORS = [simcu.device_array, simcu.mapped_array, simcu.managed_array, simcu.pinned_array]
 
@@ -31,7 +30,7 @@ def test_every_dtype_is_stored_copied_and_indexed(dtype):
 @pytest.mark.parametrize("dtype", STORED, ids=str)
 def test_stored_dtypes_have_no_operators(dtype):
     d = simcu.to_device(sample(dtype))
-    for operation in (lambda: d + d, lambda: d == d, lambda: -d, d.sum):
+    for operation in (lambda: d + d, lambda: d == d, lambda: d == "1", lambda: -d, d.sum):
         with raises(TypeError):
             operation()
 

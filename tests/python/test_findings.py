@@ -2,9 +2,8 @@ import pickle
 
 import numpy as np
 import pytest
-from support import KERNELS, on_simulator, raises, ramp, run_python, same
-
 import simcu
+from support import KERNELS, on_simulator, raises, ramp, run_python, same
 
 pytestmark = on_simulator
 

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from support import Foreign, raises, ramp, same
-
 import simcu
+from support import Foreign, raises, ramp, same
 
 stats = simcu.guvectorize(
     "T v, T k -> T scaled, float64 total",

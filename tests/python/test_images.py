@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from support import address, raises, same
-
 import simcu
+from support import address, raises, same
 
 # Names, with aliases after "="; channels; bits; dtype; the shape for a width of 4 and a height of 2.
 FORMATS = [

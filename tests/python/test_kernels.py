@@ -6,9 +6,8 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from support import PARTICLE, Foreign, on_simulator, raises, ramp, run_python, same
-
 import simcu
+from support import PARTICLE, Foreign, on_simulator, raises, ramp, run_python, same
 
 
 def test_both_forms_of_launch(kernel, stream):
@@ -170,6 +169,14 @@ def test_launches_are_asynchronous_and_waits_release_the_gil(kernel, stream):
     with during_the_next_wait(lambda: host.__setitem__(1, 1)):
         stream.synchronize()
     assert host.tolist() == [1, 1]
+
+
+def test_a_launch_keeps_another_librarys_object_until_it_ends(kernel):
+    flags = simcu.asdevicearray([0, 0], "i4", memory="mapped")
+    host, foreign = flags.to_host(), Foreign(flags, stream=None)
+    with during_the_next_wait(lambda: host.__setitem__(1, 1)):
+        kernel("gate")[1, 1](foreign)
+        assert simcu.default_stream().query()
 
 
 @on_simulator

@@ -2,14 +2,13 @@ import operator
 
 import numpy as np
 import pytest
+import simcu
 from support import NUMERIC, Foreign, address, raises, ramp, same
 
-import simcu
-
-ARITHMETIC = "add sub mul truediv floordiv mod pow and_ or_ xor lshift rshift".split()
+ARITHMETIC = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and_", "or_", "xor", "lshift", "rshift"]
 
 
-@pytest.mark.parametrize("name", ARITHMETIC + "eq ne lt le gt ge".split())
+@pytest.mark.parametrize("name", ARITHMETIC + ["eq", "ne", "lt", "le", "gt", "ge"])
 def test_each_operator_with_each_kind_of_operand(name):
     apply = getattr(operator, name)
     a, b = ramp(2, 6, dtype="i4")[:, ::-2] + 1, np.array([1, 2, 3], "i2")

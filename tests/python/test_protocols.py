@@ -7,9 +7,8 @@ import weakref
 
 import numpy as np
 import pytest
-from support import NUMERIC, PARTICLE, STORED, Foreign, address, raises, ramp, same
-
 import simcu
+from support import NUMERIC, PARTICLE, STORED, Foreign, address, raises, ramp, same
 
 
 def test_the_exported_interface(context, stream):
@@ -93,7 +92,12 @@ def test_refused_imports():
 def test_a_pointer_that_the_backend_does_not_know_is_refused(kernel):
     host = ramp(4)
     stranger = Foreign(simcu.to_device(host), data=(host.ctypes.data, False))
-    for use in (simcu.as_cuda_array, simcu.to_device, lambda a: simcu.add(a, 1), lambda a: kernel("scale")[1, 4](a, 2, 4)):
+    for use in (
+        simcu.as_cuda_array,
+        simcu.to_device,
+        lambda a: simcu.add(a, 1),
+        lambda a: kernel("scale")[1, 4](a, 2, 4),
+    ):
         with raises(ValueError, "backend can reach"):
             use(stranger)
 

@@ -1,9 +1,8 @@
 import os
 
 import pytest
-from support import KERNELS, on_simulator
-
 import simcu
+from support import KERNELS, on_simulator
 
 
 @pytest.fixture

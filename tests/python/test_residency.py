@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from support import raises, ramp, same
-
 import simcu
+from support import PARTICLE, raises, ramp, same
 
 IMPLICIT = [
     np.asarray,
@@ -28,6 +27,12 @@ def test_implicit_reads_need_host_memory_or_the_flag(read):
     for allowed in (d, *(simcu.asdevicearray(ramp(2, 3), memory=kind) for kind in ("mapped", "managed"))):
         assert type(read(allowed)) is np.ndarray
         same(read(allowed), read(ramp(2, 3)))
+
+
+def test_records_and_buffers_are_never_read_implicitly(context):
+    for operand in (simcu.DeviceRecord(PARTICLE), context.new_buffer(2)):
+        with raises(ValueError, "cannot be implicitly transferred to the host"):
+            np.asarray(operand)
 
 
 def test_no_copy_is_impossible_for_device_memory():
@@ -69,7 +74,9 @@ def test_exempt_functions_download_no_array():
         same(call(d), call(host))
 
 
-@pytest.mark.parametrize("compute", [lambda a: 1 + a, abs, lambda a: a.sum(0), lambda a: a.copy(), lambda a: a.astype("i4")])
+@pytest.mark.parametrize(
+    "compute", [lambda a: 1 + a, abs, lambda a: a.sum(0), lambda a: a.copy(), lambda a: a.astype("i4")]
+)
 def test_computed_arrays_are_device_only_and_inherit_the_flag(compute):
     for flag in (False, True):
         result = compute(simcu.asdevicearray(ramp(2, 3), memory="mapped", implicit_host_transfer=flag))

@@ -1,9 +1,8 @@
 import gc
 
 import numpy as np
-from support import raises, ramp, same
-
 import simcu
+from support import raises, ramp, same
 
 
 def test_streams_have_handles_and_compare(stream):

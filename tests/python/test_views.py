@@ -2,9 +2,8 @@ import gc
 
 import numpy as np
 import pytest
-from support import PARTICLE, Foreign, address, raises, ramp, same
-
 import simcu
+from support import PARTICLE, Foreign, address, raises, ramp, same
 
 VIEWS = [
     lambda a: a[1:],
