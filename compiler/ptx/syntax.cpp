@@ -1,6 +1,7 @@
 #include "compiler/ptx/syntax.hpp"
 
 #include <cctype>
+#include <cerrno>
 #include <cstdlib>
 #include <cstring>
 
@@ -92,6 +93,7 @@ class Reader {
     operand.kind = Operand::Kind::Real;
     char* end = nullptr;
     double real = 0;
+    errno = 0;
     if (prefix == 'f') {
       real = same_bits<float>(static_cast<std::uint32_t>(std::strtoull(text.c_str() + 2, &end, 16)));
     } else if (prefix == 'd') {
@@ -103,6 +105,7 @@ class Reader {
       operand.kind = Operand::Kind::Integer;
       if (text.back() == 'U') text.pop_back();
       operand.bits = prefix == 'b' ? std::strtoull(text.c_str() + 2, &end, 2) : std::strtoull(text.c_str(), &end, 0);
+      if (errno == ERANGE) throw Refusal("'" + text + "' does not fit in 64 bits");
       if (negative) operand.bits = -operand.bits;
     }
     if (*end != '\0') throw Refusal("'" + text + "' is not a number");
@@ -118,6 +121,14 @@ class Reader {
     if (std::isdigit(static_cast<unsigned char>(operand.name[0]))) return number(operand.name, negative);
     if (negative) fail();
     return operand;
+  }
+
+  Operand register_name() {
+    const std::string_view from = rest_;
+    Operand name = scalar();
+    if (name.kind == Operand::Kind::Name) return name;
+    rest_ = from;
+    fail();
   }
 
   Operand operand() {
@@ -142,7 +153,7 @@ class Reader {
     statement.kind = Statement::Kind::Declaration;
     statement.name = (first_word == ".reg" ? word() : first_word.substr(4)).substr(1);
     do {
-      const Operand name = scalar();
+      const Operand name = register_name();
       if (!accept('<')) {
         statement.operands.push_back(name);
         continue;
@@ -161,11 +172,14 @@ class Reader {
       statement.kind = kind;
       if (accept(brace)) return statement;
     }
-    if (accept('@')) statement.guard = scalar();
+    if (accept('@')) statement.guard = register_name();
     statement.name = word();
     statement.kind = Statement::Kind::Label;
-    if (accept(':')) return statement;
-    if (statement.name == ".reg" || statement.name.rfind(".reg.", 0) == 0) {
+    const bool is_label = accept(':');
+    const bool declares = statement.name == ".reg" || statement.name.rfind(".reg.", 0) == 0;
+    if ((is_label || declares) && !statement.guard.name.empty()) throw Refusal("only an instruction can have a guard");
+    if (is_label) return statement;
+    if (declares) {
       declaration(statement, std::string(statement.name));
       return statement;
     }

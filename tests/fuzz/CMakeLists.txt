@@ -1,0 +1,21 @@
+# The parsers are compiled again here, with the sanitizers.
+add_executable(simcu_fuzz
+  main.cpp
+  mutator.cpp
+  parsers.cpp
+  ../../api/gufunc/signature.cpp
+  ../../compiler/driver/options.cpp
+  ../../compiler/ptx/syntax.cpp
+  ../../sim/reports/suppressions.cpp
+  ../../sim/settings.cpp)
+find_package(LLVM 19.1 CONFIG REQUIRED HINTS /usr/lib/llvm-19)
+simcu_llvm_target(simcu_fuzz)
+simcu_batch(simcu_fuzz 8)
+target_compile_definitions(simcu_fuzz PRIVATE _GLIBCXX_ASSERTIONS)
+target_compile_options(simcu_fuzz PRIVATE -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_link_options(simcu_fuzz PRIVATE -fsanitize=address,undefined)
+target_link_libraries(simcu_fuzz PRIVATE simcu::simcu)
+
+foreach(parser options signature suppressions ptx settings)
+  add_test(NAME fuzz.${parser} COMMAND simcu_fuzz ${parser} 5000 2)
+endforeach()
