@@ -1,5 +1,7 @@
 // What `kernel<<<...>>>(...)` calls. simcu-nvcc gives Clang's calls these names, so that NVIDIA's runtime
 // cannot take them when it is in the same process.
+#include <cstdio>
+
 #include "api/src/launch.hpp"
 #include "api/src/status.hpp"
 
@@ -15,13 +17,14 @@ struct Configuration {
   RawDim3 block;
   std::size_t shared_bytes;
   Handle stream;
+  std::size_t depth;
 };
 
 // A stack, since evaluating a launch's arguments may launch another kernel. Having no destructor, it works
 // in the destructors of static objects too.
-constexpr int kMaxNesting = 16;
+constexpr std::size_t kMaxNesting = 16;
 thread_local Configuration pending[kMaxNesting];
-thread_local int pending_count = 0;
+thread_local std::size_t pending_count = 0;
 
 }  // namespace
 
@@ -29,8 +32,8 @@ extern "C" {
 
 unsigned simcu_push_configuration(RawDim3 grid, RawDim3 block, std::size_t shared_bytes, Handle stream) {
   // An exception from an argument leaves its entry behind, so the oldest entries are overwritten.
-  pending_count = (pending_count + 1) % kMaxNesting;
-  pending[pending_count] = {grid, block, shared_bytes, stream};
+  ++pending_count;
+  pending[pending_count % kMaxNesting] = {grid, block, shared_bytes, stream, pending_count};
   return 0;
 }
 
@@ -40,9 +43,14 @@ unsigned simcu_push_per_thread_configuration(RawDim3 grid, RawDim3 block, std::s
 }
 
 int simcu_pop_configuration(RawDim3* grid, RawDim3* block, std::size_t* shared_bytes, Handle* stream) {
-  const Configuration& top = pending[pending_count];
-  pending_count = (pending_count + kMaxNesting - 1) % kMaxNesting;
-  *grid = top.grid;
+  const Configuration& top = pending[pending_count % kMaxNesting];
+  const bool overwritten = top.depth != pending_count--;
+  if (overwritten) {
+    std::fprintf(stderr, "simcu error: launch: more than %zu launches are nested in one another's arguments\n",
+                 kMaxNesting);
+  }
+  // The launch that follows refuses an empty grid.
+  *grid = overwritten ? RawDim3{} : top.grid;
   *block = top.block;
   *shared_bytes = top.shared_bytes;
   *stream = top.stream;

@@ -17,11 +17,13 @@ using Kind = DType::Kind;
 struct DType::Description {
   std::string unit;
   std::vector<Field> fields;
+  int nesting = 0;
 };
 
 namespace {
 
 constexpr std::size_t kMaxItemsize = INT32_MAX;
+constexpr int kDeepestRecord = 32;
 constexpr std::size_t kCodePoint = 4;
 
 struct KindNames {
@@ -167,7 +169,13 @@ DType DType::record(std::vector<Field> fields, std::size_t itemsize) {
     throw ValueError(concat("record: the itemsize ", itemsize, " is not from 1 to ", kMaxItemsize));
   }
   std::set<std::string_view> names;
+  int nesting = 1;
   for (const Field& member : fields) {
+    if (member.dtype.description_) nesting = std::max(nesting, member.dtype.description_->nesting + 1);
+    if (nesting > kDeepestRecord) {
+      throw ValueError(
+          concat("record: field '", member.name, "' nests records ", nesting, " deep; the limit is ", kDeepestRecord));
+    }
     if (member.name.empty() || !names.insert(member.name).second) {
       throw ValueError(concat("record: the field name '", member.name, "' is empty or repeated"));
     }
@@ -176,7 +184,7 @@ DType DType::record(std::vector<Field> fields, std::size_t itemsize) {
                               member.offset, ", ends past the itemsize ", itemsize));
     }
   }
-  return {Kind::Record, itemsize, {"", std::move(fields)}};
+  return {Kind::Record, itemsize, {"", std::move(fields), nesting}};
 }
 
 DType DType::packed_record(std::vector<Field> fields) { return lay_out(std::move(fields), false); }

@@ -312,6 +312,41 @@ void describe_device() {
               simcu::device_properties(0).total_memory / kMiB);
 }
 
+/// Prints the refusal of the first size from `least` up that `use` does not take.
+void find_limit(std::size_t least, void (*use)(std::size_t)) {
+  for (std::size_t size = least; size < least + 100; ++size) {
+    try {
+      use(size);
+    } catch (const simcu::ValueError& error) {
+      std::printf("%zu %s\n", size, error.what());
+      return;
+    }
+  }
+}
+
+void pass_limits() {
+  find_limit(1, [](std::size_t rank) { (void)holding(1).reshape(simcu::Shape(std::vector<std::int64_t>(rank, 1))); });
+  find_limit(1, [](std::size_t depth) {
+    simcu::DType dtype = simcu::DType::of<int>();
+    while (depth-- > 0) dtype = simcu::DType::packed_record({{"inner", dtype}});
+  });
+  find_limit(INT32_MAX, [](std::size_t bytes) { simcu::DType::record({}, bytes); });
+  find_limit(64 * kMiB + 1, [](std::size_t bytes) { const simcu::Module unused(std::string(bytes, ' ')); });
+}
+
+int launch_nested(int* total, int depth) {
+  if (depth > 0) add<<<depth, 1>>>(total, launch_nested(total, depth - 1));
+  return 1;
+}
+
+void nested_launches() {
+  for (const int depth : {16, 17}) {
+    const DeviceArray<int> total = holding(0);
+    launch_nested(total.data(), depth);
+    std::printf("%d %s\n", value_of(total), cudaGetErrorName(cudaGetLastError()));
+  }
+}
+
 void host_function() {
   const simcu::Stream stream;
   stream.add_callback([] { std::puts("called"); });
@@ -339,6 +374,8 @@ int main(int count, char** arguments) {
                                                        {"handler_on_alternate_stack", handler_on_alternate_stack},
                                                        {"handler_used_once", handler_used_once},
                                                        {"describe_device", describe_device},
+                                                       {"pass_limits", pass_limits},
+                                                       {"nested_launches", nested_launches},
                                                        {"host_function", host_function}};
   scenarios.at(count == 2 ? arguments[1] : "")();
 }
