@@ -4,6 +4,7 @@ option(SIMCU_BUILD_TESTS "Build the tests" OFF)
 option(SIMCU_BUILD_EXAMPLES "Build the examples" OFF)
 option(SIMCU_WERROR "Make warnings errors" OFF)
 set(SIMCU_PYTHON "" CACHE FILEPATH "A Python with nanobind, to build the Python package for; empty for no package")
+set(SIMCU_NVCC "" CACHE FILEPATH "For a cross-build: a simcu-nvcc of the same version that runs on this machine")
 set(SIMCU_DEFAULT_BACKEND "" CACHE STRING "Used when SIMCU_BACKEND is not set: sim, cuda or auto; empty for the first built")
 
 if(SKBUILD)

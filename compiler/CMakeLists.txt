@@ -1,3 +1,8 @@
+if(CMAKE_CROSSCOMPILING)
+  include(prebuilt.cmake)
+  return()
+endif()
+
 find_package(LLVM 19.1 CONFIG QUIET HINTS /usr/lib/llvm-19)
 if(LLVM_FOUND)
   find_program(SIMCU_CLANG clang++ PATHS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH)
@@ -71,16 +76,6 @@ simcu_llvm_target(simcu_host_pass)
 simcu_stage(simcu_host_pass lib/simcu)
 set_target_properties(simcu_host_pass PROPERTIES PREFIX "" OUTPUT_NAME host_pass)
 
-foreach(library math intrinsics)
-  set(bitcode "${SIMCU_STAGE}/lib/simcu/${library}.bc")
-  add_custom_command(OUTPUT "${bitcode}"
-    COMMAND "${SIMCU_CLANG}" -std=c++17 -O2 -fPIC -fno-exceptions -fno-math-errno -ffp-contract=off -fno-vectorize
-            -fno-slp-vectorize -fno-unroll-loops -fno-stack-protector ${simcu_warnings} "-I${PROJECT_SOURCE_DIR}" -emit-llvm
-            -c "${CMAKE_CURRENT_SOURCE_DIR}/device/${library}.cpp" -o "${bitcode}"
-    DEPENDS "device/${library}.cpp" device/elementary.hpp "${PROJECT_SOURCE_DIR}/sim/engine/kernel_abi.hpp"
-    VERBATIM)
-  list(APPEND device_libraries "${bitcode}")
-endforeach()
-add_custom_target(simcu_device_libraries ALL DEPENDS ${device_libraries})
+include(device/libraries.cmake)
 add_dependencies(simcu-nvcc simcu_device_libraries simcu_host_pass)
 set_property(GLOBAL PROPERTY SIMCU_COMPILER_FILES simcu_host_pass ${device_libraries})

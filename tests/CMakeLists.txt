@@ -2,15 +2,23 @@ if(NOT SIMCU_WITH_SIM)
   message(FATAL_ERROR "The tests need the simulator, also to stand in for a GPU; leave SIMCU_WITH_SIM on")
 endif()
 
-# Static, so that a test program runs on a machine with no Boost.
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 add_library(simcu_test_main OBJECT support/main.cpp)
 simcu_own_target(simcu_test_main)
 target_include_directories(simcu_test_main PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(simcu_test_main PUBLIC Boost::unit_test_framework simcu::simcu)
+target_link_libraries(simcu_test_main PUBLIC simcu::simcu)
+if(CMAKE_CROSSCOMPILING)
+  # Boost.Test is compiled from its headers, so that the target needs no Boost library.
+  find_package(Boost 1.74 REQUIRED)
+  target_link_libraries(simcu_test_main PUBLIC Boost::headers)
+  target_compile_options(simcu_test_main PRIVATE -O0 -DSIMCU_BOOST_FROM_HEADERS)
+else()
+  # Static, so that a test program runs on a machine with no Boost.
+  set(Boost_USE_STATIC_LIBS ON)
+  find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
+  target_link_libraries(simcu_test_main PUBLIC Boost::unit_test_framework)
+endif()
 
 # A Boost.Test program from .cpp and .cu files. OPTIONS go to simcu-nvcc.
 function(simcu_test_program name)
@@ -38,6 +46,10 @@ endfunction()
 find_program(SIMCU_PYTEST NAMES pytest-3 pytest REQUIRED)
 
 add_subdirectory(conformance)
+# The rest compile programs as they run.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
 add_subdirectory(interop)
 add_subdirectory(compiler)
 add_subdirectory(findings)
@@ -46,6 +58,7 @@ add_subdirectory(differential)
 add_subdirectory(docs)
 add_subdirectory(debugging)
 add_subdirectory(robustness)
+add_subdirectory(fuzz)
 if(SIMCU_WITH_CUDA)
   add_subdirectory(cuda_backend)
 endif()

@@ -13,6 +13,6 @@ set_source_files_properties(compiler.cpp TARGET_DIRECTORY simcu PROPERTIES COMPI
 
 # What a program that makes a Module needs to have been built.
 add_custom_target(simcu_run_time_compiler)
-if(SIMCU_WITH_SIM)
+if(TARGET simcu-nvcc)
   add_dependencies(simcu_run_time_compiler simcu-nvcc simcu_cudart)
 endif()

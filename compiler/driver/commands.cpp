@@ -5,6 +5,9 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
+#include <llvm/TargetParser/Triple.h>
+
+#include "compiler/lower/images.hpp"
 
 namespace simcu::compiler {
 namespace {
@@ -55,7 +58,9 @@ Arguments cuda_include_folders(const Toolchain& tools) {
 
 std::string host_compiler(const Options& options) {
   if (!options.host_compiler.empty())
-    return llvm::sys::fs::is_directory(options.host_compiler) ? options.host_compiler + "/g++" : options.host_compiler;
+    return llvm::sys::fs::is_directory(options.host_compiler) ? options.host_compiler + '/' + options.tool("g++")
+                                                              : options.host_compiler;
+  if (!options.target.empty()) return options.tool("g++");
   const auto found = llvm::sys::findProgramByName("g++");
   return found ? *found : Toolchain::clang();
 }
@@ -100,6 +105,9 @@ Arguments cuda_command(const Options& options, const Toolchain& tools, int archi
               "-Wno-unknown-warning-option",
               "-Xclang",
               "-fcuda-allow-variadic-functions"};
+  if (!options.target.empty()) command.push_back("--target=" + options.target);
+  // Clang would keep the device's char signed, and the two sides must agree.
+  if (llvm::Triple(triple_or_host(options.target)).isAArch64()) command.emplace_back("-funsigned-char");
   if (options.relocatable) command += {"-fgpu-rdc", "-D__CUDACC_RDC__"};
   if (options.fast_math) command.emplace_back("-fgpu-approx-transcendentals");
   if (llvm::errs().is_displayed()) command.emplace_back("-fcolor-diagnostics");

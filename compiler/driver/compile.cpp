@@ -74,7 +74,7 @@ class CudaCompilation {
                           bitcode_for,
                           options_.kernels_for_debugger(),
                           options_.fuse_multiply_add};
-    const Arguments device = options_.relocatable ? Arguments{keep_for_device_link(tools_, code)}
+    const Arguments device = options_.relocatable ? Arguments{keep_for_device_link(options_, tools_, code)}
                                                   : compile_device_code(options_, tools_, code);
     conclude(host_.get(), host_log_);
     add_device_dependencies();
@@ -87,13 +87,9 @@ class CudaCompilation {
     std::ofstream(name_file) << symbol_;
     Arguments command = host_command(options_, tools_, Options::Language::Cuda);
     command += dependency_flags(options_, target_);
-    command += {"-Xclang",
-                "-fcuda-include-gpubinary",
-                "-Xclang",
-                name_file,
-                "-fpass-plugin=" + tools_.own("lib/simcu/host_pass.so"),
-                "-o",
-                object};
+    command +=
+        {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", name_file, "-fpass-plugin=" + tools_.host_pass(), "-o",
+         object};
     return tools_.try_run(command += both_passes_, host_log_);
   }
 

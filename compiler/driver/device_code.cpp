@@ -38,7 +38,7 @@ std::string compile_gpu_image(const Options& options, Toolchain& tools, const De
   }
   tools.run(pack);
   std::string object = tools.temporary(".o");
-  write_fatbin_object(fatbin, symbol, object);
+  write_fatbin_object(options.target, fatbin, symbol, object);
   return object;
 }
 
@@ -61,7 +61,7 @@ Arguments compile_device_code(const Options& options, Toolchain& tools, const De
   Arguments objects = {tools.temporary(".o")};
   write_images({code.source, code.symbols, code.architectures.back(),
                 options.backends == Options::Backends::Cuda ? std::nullopt : std::optional(bitcode),
-                tools.own("lib/simcu"), code.for_debugger, gpu_symbol, options.verbose},
+                tools.own("lib/simcu"), code.for_debugger, gpu_symbol, options.verbose, options.target},
                objects[0]);
   if (gpu.valid()) objects.push_back(gpu.get());
   return objects;

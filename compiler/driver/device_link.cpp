@@ -140,7 +140,7 @@ class DeviceLinker {
 
 }  // namespace
 
-std::string keep_for_device_link(Toolchain& tools, const DeviceCode& code) {
+std::string keep_for_device_link(const Options& options, Toolchain& tools, const DeviceCode& code) {
   std::string records;
   raw_string_ostream out(records);
   for (const int architecture : code.architectures) {
@@ -150,7 +150,7 @@ std::string keep_for_device_link(Toolchain& tools, const DeviceCode& code) {
         << bitcode;
   }
   std::string object = tools.temporary(".o");
-  write_section_object(kSection, records, object);
+  write_section_object(options.target, kSection, records, object);
   return object;
 }
 

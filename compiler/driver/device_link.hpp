@@ -6,7 +6,7 @@
 namespace simcu::compiler {
 
 /// Returns an object that holds `code` for `link_device_code`.
-std::string keep_for_device_link(Toolchain& tools, const DeviceCode& code);
+std::string keep_for_device_link(const Options& options, Toolchain& tools, const DeviceCode& code);
 
 /// Returns the objects for the device code in `inputs`, a linker's arguments, that none of them has linked yet.
 Arguments link_device_code(const Options& options, Toolchain& tools, const Arguments& inputs);

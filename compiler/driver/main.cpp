@@ -34,7 +34,7 @@ void compile_each(const Options& options, Toolchain& tools) {
     }
     const std::string output =
         options.output.empty() ? llvm::sys::path::stem(source.text).str() + ".o" : options.output;
-    Arguments join = {"ld", "-r", "-o", output};
+    Arguments join = {options.tool("ld"), "-r", "-o", output};
     tools.run(join += compile(options, tools, source, output));
   }
 }
@@ -50,20 +50,20 @@ Arguments compile_all(const Options& options, Toolchain& tools, const std::strin
 void link_device(const Options& options, Toolchain& tools) {
   const std::string output = options.output.empty() ? "a_dlink.o" : options.output;
   const Arguments objects = link_device_code(options, tools, compile_all(options, tools, output));
-  if (objects.empty()) return write_section_object("", "", output);
-  Arguments join = {"ld", "-r", "-o", output};
+  if (objects.empty()) return write_section_object(options.target, "", "", output);
+  Arguments join = {options.tool("ld"), "-r", "-o", output};
   tools.run(join += objects);
 }
 
 void archive(const Options& options, Toolchain& tools) {
   const std::string output = options.output.empty() ? "a.a" : options.output;
-  Arguments command = {"ar", "qcs", output};
+  Arguments command = {options.tool("ar"), "qcs", output};
   for (const Options::Input& input : options.inputs) {
     if (!is_source(input)) {
       if (input.text[0] != '-') command.push_back(input.text);
       continue;
     }
-    Arguments join = {"ld", "-r", "-o",
+    Arguments join = {options.tool("ld"), "-r", "-o",
                       command.emplace_back(tools.temporary('-' + llvm::sys::path::stem(input.text).str() + ".o"))};
     tools.run(join += compile(options, tools, input, output));
   }
@@ -134,7 +134,7 @@ void run(const char* program, const Arguments& arguments) {
     throw CompileError("no input files; see --help");
   } else {
     refuse_to_overwrite_input(options);
-    Toolchain tools(program, options.verbose);
+    Toolchain tools(program, options);
     if (options.verbose) describe_toolkit(options, tools);
     switch (options.action) {
       case Options::Action::Link:

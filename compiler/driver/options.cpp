@@ -28,9 +28,11 @@ Compiles and links CUDA C++ for simcu's simulator and for GPUs. It takes nvcc's 
   -Xcompiler FLAGS  -Xlinker FLAGS  --options-file FILE
   -fmad=false  --use_fast_math  --extended-lambda  -lineinfo  -w  -v  --version
 
-and one of its own:
+and these of its own:
 
   --backends=sim|cuda|all   which code to embed; default all with a CUDA Toolkit, else sim
+  --target=TRIPLE           compile for aarch64-linux-gnu or x86_64-linux-gnu
+  --target-prefix=DIR       where simcu is installed for that target
 )";
 
 namespace {
@@ -96,6 +98,8 @@ class Parser {
                          "'; pass a host compiler's options with -Xcompiler, or see --help");
     options_.host.insert(options_.host.end(), unknown.begin(), unknown.end());
     for (const std::size_t file : files_) options_.inputs[file].language = language_of(options_.inputs[file].text);
+    if (options_.target.empty() != options_.target_prefix.empty())
+      throw CompileError("--target and --target-prefix go together; the second names simcu's install for the first");
     if (options_.architectures.empty()) options_.architectures = {kDefaultArchitecture};
     return options_;
   }
@@ -114,6 +118,13 @@ class Parser {
     if (!is(names)) return false;
     if (next_ == arguments_.size()) throw CompileError(current_ + " needs a value");
     value_ = arguments_[next_++];
+    return true;
+  }
+
+  /// The same where an empty value, as from an unset variable, would make Clang take the next word for it.
+  bool needs(std::initializer_list<StringRef> names) {
+    if (!takes(names)) return false;
+    if (value_.empty()) throw CompileError(names.begin()->str() + " needs a value, and was given an empty one");
     return true;
   }
 
@@ -211,25 +222,25 @@ class Parser {
   bool parse_valued() {
     if (takes({"-o", "--output-file"})) {
       options_.output = value_;
-    } else if (takes({"-I", "--include-path"})) {
+    } else if (needs({"-I", "--include-path"})) {
       options_.preprocessor.push_back("-I" + value_);
-    } else if (takes({"-D", "--define-macro"})) {
+    } else if (needs({"-D", "--define-macro"})) {
       options_.preprocessor.push_back("-D" + value_);
-    } else if (takes({"-U", "--undefine-macro"})) {
+    } else if (needs({"-U", "--undefine-macro"})) {
       options_.preprocessor.push_back("-U" + value_);
-    } else if (takes({"-isystem", "--system-include"})) {
+    } else if (needs({"-isystem", "--system-include"})) {
       options_.preprocessor.insert(options_.preprocessor.end(), {"-isystem", value_});
-    } else if (takes({"-include", "--pre-include"})) {
+    } else if (needs({"-include", "--pre-include"})) {
       options_.preprocessor.insert(options_.preprocessor.end(), {"-include", value_});
-    } else if (takes({"-MF", "--dependency-output"})) {
+    } else if (needs({"-MF", "--dependency-output"})) {
       options_.dependencies.insert(options_.dependencies.end(), {"-MF", value_});
-    } else if (takes({"-MT", "--dependency-target-name"})) {
+    } else if (needs({"-MT", "--dependency-target-name"})) {
       options_.dependencies.insert(options_.dependencies.end(), {"-MT", value_});
-    } else if (takes({"-L", "--library-path"})) {
+    } else if (needs({"-L", "--library-path"})) {
       options_.inputs.push_back({"-L" + value_});
     } else if (takes({"-l", "--library"})) {
       add_libraries(value_);
-    } else if (takes({"-std", "--std"})) {
+    } else if (needs({"-std", "--std"})) {
       options_.standard = value_;
     } else if (takes({"--optimize"})) {
       set_optimisation(value_);
@@ -257,6 +268,10 @@ class Parser {
       options_.preprocessor.push_back("-ftemplate-depth=" + value_);
     } else if (takes({"--backends", "-backends"})) {
       set_backends();
+    } else if (takes({"--target", "-target"})) {
+      set_target();
+    } else if (needs({"--target-prefix"})) {
+      options_.target_prefix = value_;
     } else if (takes({"-optf", "--options-file"})) {
       read_options_file();
     } else {
@@ -390,6 +405,12 @@ class Parser {
     options_.backends = value_ == "sim"    ? Options::Backends::Sim
                         : value_ == "cuda" ? Options::Backends::Cuda
                                            : Options::Backends::All;
+  }
+
+  void set_target() {
+    if (value_ != "aarch64-linux-gnu" && value_ != "x86_64-linux-gnu")
+      throw CompileError("--target takes aarch64-linux-gnu or x86_64-linux-gnu, not '" + value_ + "'");
+    options_.target = value_;
   }
 
   void set_language() {

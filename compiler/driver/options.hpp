@@ -35,6 +35,8 @@ struct Options {
   [[nodiscard]] std::vector<int> compiled_architectures() const;
   [[nodiscard]] bool kernels_for_debugger() const { return device_debug || (host_debug && optimisation == "0"); }
   [[nodiscard]] bool uses_openmp() const;
+  /// The name of the target's `g++`, `ld` or `ar`.
+  [[nodiscard]] std::string tool(const std::string& name) const { return target.empty() ? name : target + '-' + name; }
 
   Action action = Action::Link;
   Backends backends = Backends::Default;
@@ -43,6 +45,8 @@ struct Options {
   std::string standard = "c++17";
   std::string optimisation = "0";
   std::string host_compiler;
+  std::string target;  ///< A triple; empty for this machine.
+  std::string target_prefix;
   std::set<int> architectures;
   Arguments preprocessor;  ///< For every compilation.
   Arguments host;          ///< For host code and the link.

@@ -9,6 +9,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <cstdlib>
+#include <filesystem>
 
 #include "compiler/error.hpp"
 
@@ -39,9 +40,10 @@ std::string shell_word(const std::string& argument) {
   return text;
 }
 
-Toolchain::Toolchain(const char* program, bool verbose)
+Toolchain::Toolchain(const char* program, const Options& options)
     : prefix_(parent_path(parent_path(fs::getMainExecutable(program, reinterpret_cast<void*>(&is_toolkit))))),
-      verbose_(verbose) {
+      target_prefix_(options.target.empty() ? prefix_ : std::filesystem::absolute(options.target_prefix).string()),
+      verbose_(options.verbose) {
   llvm::SmallString<128> folder;
   if (const std::error_code error = fs::createUniqueDirectory("simcu-nvcc", folder)) {
     throw CompileError("cannot make a temporary folder: " + error.message());

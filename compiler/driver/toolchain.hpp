@@ -12,13 +12,14 @@ namespace simcu::compiler {
 class Toolchain {
  public:
   /// `program` is argv[0].
-  Toolchain(const char* program, bool verbose);
+  Toolchain(const char* program, const Options& options);
   Toolchain(const Toolchain&) = delete;
   Toolchain& operator=(const Toolchain&) = delete;
   ~Toolchain();
 
-  /// A path under the install that this program is in.
-  [[nodiscard]] std::string own(const std::string& path) const { return prefix_ + '/' + path; }
+  /// A path under the target's install, which by default is the one that this program is in.
+  [[nodiscard]] std::string own(const std::string& path) const { return target_prefix_ + '/' + path; }
+  [[nodiscard]] std::string host_pass() const { return prefix_ + "/lib/simcu/host_pass.so"; }
   /// Throws CompileError, saying what to install, if it is missing.
   [[nodiscard]] static std::string clang();
   /// The root of a CUDA Toolkit that can assemble GPU code.
@@ -32,6 +33,7 @@ class Toolchain {
 
  private:
   std::string prefix_;
+  std::string target_prefix_;
   std::string scratch_;
   std::atomic<int> temporaries_ = 0;
   bool verbose_;

@@ -29,7 +29,7 @@ constexpr const char* kFastPasses =
     "loop-mssa(licm),early-cse<memssa>,jump-threading,correlated-propagation,instcombine<no-verify-fixpoint>,"
     "simplifycfg,adce)";
 
-Machine host_machine() { return {sys::getDefaultTargetTriple(), "", "", false}; }
+Machine machine_for(const std::string& target) { return {triple_or_host(target), "", "", false}; }
 
 void link_math(Module& module, const std::string& folder) {
   std::unique_ptr<Module> math = read_bitcode(folder + "/math.bc", module.getContext(), true);
@@ -159,8 +159,12 @@ void make_checked_image(Program& program, const ImageRequest& request, const Mac
 
 }  // namespace
 
+std::string triple_or_host(const std::string& target) {
+  return target.empty() ? sys::getDefaultTargetTriple() : Triple::normalize(target);
+}
+
 void write_images(const ImageRequest& request, const std::string& object) {
-  const Machine machine = host_machine();
+  const Machine machine = machine_for(request.target);
   LLVMContext context;
   const std::unique_ptr<Module> module =
       request.bitcode ? read_device_code(*request.bitcode, context) : std::make_unique<Module>("images", context);
@@ -187,8 +191,9 @@ void write_images(const ImageRequest& request, const std::string& object) {
   machine.emit(*module, object);
 }
 
-void write_section_object(const std::string& section, const std::string& contents, const std::string& object) {
-  const Machine machine = host_machine();
+void write_section_object(const std::string& target, const std::string& section, const std::string& contents,
+                          const std::string& object) {
+  const Machine machine = machine_for(target);
   LLVMContext context;
   Module module("section", context);
   machine.adopt(module);
@@ -196,10 +201,11 @@ void write_section_object(const std::string& section, const std::string& content
   machine.emit(module, object);
 }
 
-void write_fatbin_object(const std::string& fatbin, const std::string& symbol, const std::string& object) {
+void write_fatbin_object(const std::string& target, const std::string& fatbin, const std::string& symbol,
+                         const std::string& object) {
   const auto contents = MemoryBuffer::getFile(fatbin);
   if (!contents) throw CompileError("cannot read " + fatbin + ": " + contents.getError().message());
-  const Machine machine = host_machine();
+  const Machine machine = machine_for(target);
   LLVMContext context;
   Module module("fatbin", context);
   machine.adopt(module);

@@ -15,13 +15,19 @@ struct ImageRequest {
   bool for_debugger = false;
   std::string gpu_symbol;  ///< Of the fatbin, if there is one.
   bool explains = false;
+  std::string target;
 };
+
+/// Here a `target` is a triple, or empty for this machine.
+std::string triple_or_host(const std::string& target);
 
 /// Writes an object with the file's ModuleImage and the simulator's two images.
 void write_images(const ImageRequest& request, const std::string& object);
 /// Writes an object that holds `contents` in a section which no program loads.
-void write_section_object(const std::string& section, const std::string& contents, const std::string& object);
+void write_section_object(const std::string& target, const std::string& section, const std::string& contents,
+                          const std::string& object);
 /// Writes an object in which `symbol` is the contents of `fatbin`.
-void write_fatbin_object(const std::string& fatbin, const std::string& symbol, const std::string& object);
+void write_fatbin_object(const std::string& target, const std::string& fatbin, const std::string& symbol,
+                         const std::string& object);
 
 }  // namespace simcu::compiler

@@ -8,6 +8,8 @@
 
 #include <boost/test/unit_test.hpp>
 #include <cstdint>
+#include <cstdlib>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -40,8 +42,11 @@ class Peer : public Channel {
     int ends[2];
     BOOST_REQUIRE_EQUAL(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), 0);
     socket_ = ends[0];
-    std::string words[] = {"/proc/self/exe", "--run_test=" + test_case, "--report_level=no"};
-    char* arguments[] = {words[0].data(), words[1].data(), words[2].data(), nullptr};
+    std::vector<std::string> words = {std::filesystem::read_symlink("/proc/self/exe"), "--run_test=" + test_case,
+                                      "--report_level=no"};
+    if (const char* emulator = std::getenv("TEST_EMULATOR")) words.insert(words.begin(), emulator);
+    std::vector<char*> arguments(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
     std::vector<char*> environment;
     if (!setting.empty()) environment.push_back(setting.data());
     for (char** entry = environ; *entry; ++entry) environment.push_back(*entry);
@@ -49,7 +54,7 @@ class Peer : public Channel {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    const int error = posix_spawn(&process_, arguments[0], &actions, nullptr, arguments, environment.data());
+    const int error = posix_spawn(&process_, arguments[0], &actions, nullptr, arguments.data(), environment.data());
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     BOOST_REQUIRE_EQUAL(error, 0);
