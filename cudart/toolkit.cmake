@@ -8,7 +8,7 @@ if(SIMCU_WITH_CUDA)
 endif()
 set_target_properties(simcu_whole PROPERTIES LINKER_LANGUAGE CXX)
 simcu_stage(simcu_whole lib)
-target_link_libraries(simcu_whole PRIVATE "${SIMCU_BOOST_CONTEXT}" "${SIMCU_BACKTRACE}" Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(simcu_whole PRIVATE "${SIMCU_BACKTRACE}" Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(simcu_whole PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL LINKER:-z,defs
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/whole.map")
 

@@ -1,6 +1,4 @@
-# Both are linked statically, so that a program needs only libsimcu where it runs.
-find_package(Boost 1.74 REQUIRED)
-find_library(SIMCU_BOOST_CONTEXT libboost_context.a HINTS ${Boost_LIBRARY_DIRS} REQUIRED)
+# It is linked statically, so that a program needs only libsimcu where it runs.
 find_library(SIMCU_BACKTRACE libbacktrace.a HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
 get_filename_component(backtrace_folder "${SIMCU_BACKTRACE}" DIRECTORY)
 find_package(nlohmann_json 3 REQUIRED)
@@ -16,10 +14,12 @@ add_library(simcu_sim OBJECT
   checks/checks.cpp
   checks/epochs.cpp
   checks/fences.cpp
+  checks/hazards.cpp
   checks/host_access.cpp
   checks/launch_checks.cpp
   checks/origins.cpp
   checks/races.cpp
+  checks/scalar_access.cpp
   checks/stream_races.cpp
   checks/synchronization.cpp
   checks/uninitialized.cpp
@@ -36,12 +36,15 @@ add_library(simcu_sim OBJECT
   engine/warp.cpp
   engine/worker_pool.cpp
   memory/arena.cpp
+  memory/cell_table.cpp
+  memory/cells.cpp
   memory/device_heap.cpp
   memory/export_record.cpp
   memory/heap.cpp
   memory/imports.cpp
   memory/shadow.cpp
   platform/${CMAKE_SYSTEM_PROCESSOR}.cpp
+  platform/${CMAKE_SYSTEM_PROCESSOR}_fibers.cpp
   platform/faults.cpp
   platform/limits.cpp
   platform/linux.cpp
@@ -63,15 +66,18 @@ add_library(simcu_sim OBJECT
   simulator_streams.cpp
   streams/captures.cpp
   streams/execution.cpp
+  streams/footprint_index.cpp
   streams/history.cpp
   streams/order.cpp
   streams/work.cpp)
 simcu_own_target(simcu_sim)
 simcu_batch(simcu_sim 10)
 target_compile_options(simcu_sim PRIVATE -fno-semantic-interposition)
+# Alone, so that the rest of a batch does not use up what the compiler is willing to inline.
+set_source_files_properties(checks/scalar_access.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # GCC keeps backtrace.h among its own headers, where Clang does not look.
 set_source_files_properties(reports/call_site.cpp PROPERTIES COMPILE_OPTIONS "-idirafter${backtrace_folder}/include")
-target_link_libraries(simcu_sim PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+target_link_libraries(simcu_sim PRIVATE nlohmann_json::nlohmann_json)
 
 target_sources(simcu PRIVATE $<TARGET_OBJECTS:simcu_sim>)
-target_link_libraries(simcu PRIVATE "${SIMCU_BOOST_CONTEXT}" "${SIMCU_BACKTRACE}")
+target_link_libraries(simcu PRIVATE "${SIMCU_BACKTRACE}")

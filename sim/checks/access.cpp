@@ -1,4 +1,6 @@
-// What the checked image calls for each memory access. It hands the access to each check in turn.
+// Hands a memory access to each check in turn.
+#include "sim/checks/access.hpp"
+
 #include "sim/checks/bounds.hpp"
 #include "sim/checks/races.hpp"
 #include "sim/checks/stream_races.hpp"
@@ -6,11 +8,6 @@
 
 namespace simcu::sim::abi {
 namespace {
-
-bool is_tracked(const Origin* origin) { return origin->space <= Space::Shared; }
-
-// Origins are const for compiled code alone.
-Span& span_of(const Origin* origin) { return const_cast<Span&>(static_cast<const Span&>(*origin)); }
 
 Access access_at(void* address, std::size_t size, u32 site) {
   return {current_thread(), reinterpret_cast<std::uintptr_t>(address), size, site};
@@ -27,7 +24,7 @@ void for_each_word(BlockChecks& checks, Span& span, const Access& access, bool w
     }
   };
   if (span.space == Space::Shared) return walk(RaceCheck<Space::Shared>(checks, span, access));
-  if (const auto* hazard = checks.launch->hazard_at(access.address, access.size, writes))
+  if (const std::optional<Transfer> hazard = checks.launch->hazards.at(access.address, access.size, writes))
     report_hazard(checks, access, *hazard);
   walk(RaceCheck<Space::Global>(checks, span, access));
 }
@@ -41,94 +38,6 @@ void store_bytes(BlockChecks& checks, Span& span, const Access& access, const ch
     race.write(at, size, value + (at - access.address));
     span.shadow.mark_written_in_word(at, size);
   });
-}
-
-[[gnu::noinline]] void store(const Origin* origin, void* address, u32 site, const void* value, std::size_t size) {
-  const Access access = access_at(address, size, site);
-  BlockChecks& checks = checks_of(access.thread.owner());
-  origin = check_bounds(checks, origin, access);
-  if (!origin) return;
-  if (is_tracked(origin)) return store_bytes(checks, span_of(origin), access, static_cast<const char*>(value));
-  std::memcpy(address, value, size);
-}
-
-/// Whether a plain access of a naturally aligned scalar needs nothing but its race check.
-template <unsigned Size>
-bool is_plain(const Origin* origin, const Access& access) {
-  return Size <= origin->size && access.address - origin->base <= origin->size - Size && access.address % Size == 0;
-}
-
-template <Space In, unsigned Size>
-[[gnu::always_inline]] inline bool try_load(BlockChecks& checks, Span& span, const Access& access) {
-  constexpr unsigned kPart = std::min(Size, 4U);
-  if (In == Space::Global && checks.launch->has_hazards() && checks.launch->hazard_at(access.address, Size, false))
-    return false;
-  for (unsigned at = 0; at < Size; at += kPart) {
-    if (!span.shadow.is_written(access.address + at, kPart)) return false;
-  }
-  RaceCheck<In> race(checks, span, access);
-  for (unsigned at = 0; at < Size; at += kPart) race.read(access.address + at, kPart);
-  return true;
-}
-
-template <unsigned Size>
-[[gnu::noinline]] void* load_scalar(const Origin* origin, void* address, u32 site) {
-  const Access access = access_at(address, Size, site);
-  if (is_plain<Size>(origin, access)) {
-    if (!is_tracked(origin)) return address;
-    BlockChecks& checks = checks_of(access.thread.owner());
-    Span& span = span_of(origin);
-    if (span.space == Space::Shared ? try_load<Space::Shared, Size>(checks, span, access)
-                                    : try_load<Space::Global, Size>(checks, span, access)) {
-      return span.storage(access.address);
-    }
-  }
-  return simcu_access(origin, address, site, Size);
-}
-
-template <unsigned Size>
-void* load_words(const Origin* origin, void* address, u32 site) {
-  const Access access = access_at(address, Size, site);
-  if (origin->space != Space::Shared || !is_plain<Size>(origin, access))
-    return load_scalar<Size>(origin, address, site);
-  const Shadow& shadow = span_of(origin).shadow;
-  const BlockChecks& checks = checks_of(access.thread.owner());
-  for (std::uintptr_t at = access.address; at < access.address + Size; at += 4) {
-    if (!shadow.is_written(at, 4) ||
-        !is_redundant_shared_read(checks, shadow.words(), shadow.word_of(at), access.thread.warp())) {
-      return load_scalar<Size>(origin, address, site);
-    }
-  }
-  return address;
-}
-
-template <Space In, unsigned Size>
-[[gnu::always_inline]] inline bool try_store(BlockChecks& checks, Span& span, const Access& access, const char* value) {
-  constexpr unsigned kPart = std::min(Size, 4U);
-  if (In == Space::Global &&
-      (span.read_only || (checks.launch->has_hazards() && checks.launch->hazard_at(access.address, Size, true)))) {
-    return false;
-  }
-  RaceCheck<In> race(checks, span, access);
-  for (unsigned at = 0; at < Size; at += kPart) {
-    race.write(access.address + at, kPart, value + at);
-    span.shadow.mark_written_in_word(access.address + at, kPart);
-  }
-  return true;
-}
-
-template <unsigned Size>
-void store_scalar(const Origin* origin, void* address, u32 site, u64 bits) {
-  const Access access = access_at(address, Size, site);
-  const auto* value = reinterpret_cast<const char*>(&bits);
-  if (is_plain<Size>(origin, access)) {
-    BlockChecks& checks = checks_of(access.thread.owner());
-    if (origin->space == Space::Shared && try_store<Space::Shared, Size>(checks, span_of(origin), access, value))
-      return;
-    if (origin->space == Space::Global && try_store<Space::Global, Size>(checks, span_of(origin), access, value))
-      return;
-  }
-  store(origin, address, site, value, Size);
 }
 
 /// One side of a copy, once its bounds are checked.
@@ -191,7 +100,7 @@ void copy_partly_written(BlockChecks& checks, const Side& target, const Side& so
 
 const Origin* simcu_origin_of(const void* pointer) {
   const sim::Thread& thread = current_thread();
-  return checks_of(thread.owner()).origin_of(thread, reinterpret_cast<std::uintptr_t>(pointer));
+  return current_checks().origin_of(thread, reinterpret_cast<std::uintptr_t>(pointer));
 }
 
 const Origin* simcu_bad_index(const Origin* origin, const void* element, long index, long length, int axis) {
@@ -202,7 +111,7 @@ const Origin* simcu_bad_index(const Origin* origin, const void* element, long in
             {{0, 0, nullptr, Space::BadIndex}, origin, reinterpret_cast<std::uintptr_t>(element), index, length, axis});
 }
 
-void* simcu_access(const Origin* origin, void* address, u32 site, u64 size) {
+void* check_access(const Origin* origin, void* address, u32 site, u64 size) {
   const Access access = access_at(address, size, site);
   BlockChecks& checks = checks_of(access.thread.owner());
   origin = check_bounds(checks, origin, access);
@@ -230,22 +139,13 @@ void* simcu_access(const Origin* origin, void* address, u32 site, u64 size) {
   return span.storage(access.address);
 }
 
-void* simcu_load1(const Origin* origin, void* address, u32 site) { return load_scalar<1>(origin, address, site); }
-void* simcu_load2(const Origin* origin, void* address, u32 site) { return load_scalar<2>(origin, address, site); }
-void* simcu_load4(const Origin* origin, void* address, u32 site) { return load_words<4>(origin, address, site); }
-void* simcu_load8(const Origin* origin, void* address, u32 site) { return load_words<8>(origin, address, site); }
-
-void simcu_store1(const Origin* origin, void* address, u32 site, u64 value) {
-  store_scalar<1>(origin, address, site, value);
-}
-void simcu_store2(const Origin* origin, void* address, u32 site, u64 value) {
-  store_scalar<2>(origin, address, site, value);
-}
-void simcu_store4(const Origin* origin, void* address, u32 site, u64 value) {
-  store_scalar<4>(origin, address, site, value);
-}
-void simcu_store8(const Origin* origin, void* address, u32 site, u64 value) {
-  store_scalar<8>(origin, address, site, value);
+void check_and_store(const Origin* origin, void* address, u32 site, u64 value, u64 size) {
+  const Access access = access_at(address, size, site);
+  BlockChecks& checks = checks_of(access.thread.owner());
+  origin = check_bounds(checks, origin, access);
+  if (!origin) return;
+  if (is_tracked(origin)) return store_bytes(checks, span_of(origin), access, reinterpret_cast<const char*>(&value));
+  std::memcpy(address, &value, size);
 }
 
 void simcu_copy(const CopySide* target_side, const CopySide* source_side, u64 size) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <deque>
 
 #include "sim/checks/launch_checks.hpp"
@@ -10,7 +11,22 @@ namespace simcu::sim {
 
 /// A shared variable, or a block's dynamic shared memory.
 struct SharedSpan : Span {
+  /// For the next block, which is likely to need the same grain.
+  void reset() {
+    shadow.mark_all_unwritten();
+    cells.resize(round_up<std::size_t>(shadow.byte_of(base + size), 4) >> grain);
+    if (!cells.empty()) std::memset(cells.data(), 0, cells.size() * sizeof(Cells));
+  }
+  void refine_to(Grain finer) {
+    cells.resize(cells.size() << (grain - finer));
+    refine(cells.data(), cells.data(), cells.size(), grain - finer);
+    grain = finer;
+  }
+  Cells* cells_at(std::uintptr_t address, Grain its_grain) { return &cells[shadow.byte_of(address) >> its_grain]; }
+
   u32 frame = abi::kNoFrame;
+  Grain grain = kWordGrain;
+  std::vector<Cells> cells;
 };
 
 /// A memory access that a thread is about to make.
@@ -40,18 +56,22 @@ class BlockChecks final : public BlockObserver {
 
   [[nodiscard]] Cell cell_for(const Thread& thread, u32 site) const { return {now_, thread.linear, site}; }
   /// Cells from this value on are of accesses that no other thread follows; 0 once a warp sync has ordered some.
-  [[nodiscard]] std::uint64_t first_cell_without_order() const {
-    return warps_synced_ ? 0 : Cell(last_barrier_, 0, 0).bits;
+  [[nodiscard]] std::uint64_t first_cell_without_order() const { return first_cell_without_order_; }
+  /// Whether the block has one run of epochs, and no work is unordered with its launch. Where that is known,
+  /// `Simple` makes the next two shorter.
+  [[nodiscard]] bool is_simple() const { return is_simple_; }
+  template <bool Simple = false>
+  [[nodiscard]] bool owns(Epoch epoch) const {
+    return own_.holds(epoch) || (!Simple && !spent_.empty() && owned_once(epoch));
   }
-  [[nodiscard]] bool owns(Epoch epoch) const { return own_.holds(epoch) || (!spent_.empty() && owned_once(epoch)); }
 
   /// Whether `thread` follows the access through barriers, warp syncs and stream order. Fences are slower to ask.
-  template <abi::Space Space>
+  template <abi::Space Space, bool Simple = false>
   [[nodiscard]] bool follows(const Thread& thread, Cell access) const {
     const Epoch epoch = access.epoch();
     if constexpr (Space == abi::Space::Global) {
-      if (epoch < settled_before_) return true;
-      if (!owns(epoch)) return epoch < launch->epochs.first && !launch->earlier.find(epoch);
+      if (__builtin_expect(epoch < settled_before_, 1)) return true;
+      if (!owns<Simple>(epoch)) return !Simple && epoch < launch->epochs.first && follows_earlier_launch(epoch);
     }
     if (epoch < last_barrier_ || access.thread() == thread.linear) return true;
     return warps_synced_ && access.thread() / kWarpSize == thread.warp() &&
@@ -125,7 +145,8 @@ class BlockChecks final : public BlockObserver {
   const Region* usable_region(std::uintptr_t address);
   void lay_out_shared_memory();
 
-  [[nodiscard]] bool owned_once(Epoch epoch) const;
+  [[nodiscard, gnu::pure, gnu::noinline]] bool owned_once(Epoch epoch) const;
+  [[nodiscard, gnu::noinline]] bool follows_earlier_launch(Epoch epoch) const;
   [[nodiscard]] Epoch synced_before(const Thread& thread, u32 lane) const {
     const WarpOrder& order = warps_[thread.warp()];
     return order.has_parts ? std::max(order.whole_before, order.parts_before[thread.lane()][lane]) : order.whole_before;
@@ -142,8 +163,17 @@ class BlockChecks final : public BlockObserver {
   Epoch now_ = 0;
   Epoch last_barrier_ = 0;
   Epoch settled_before_ = 0;
+  std::uint64_t first_cell_without_order_ = 0;
+  bool is_simple_ = false;
   Extent own_;
   std::vector<Extent> spent_;
+  /// The latest answers of `follows_earlier_launch`.
+  struct EarlierLaunch {
+    Extent extent;
+    bool followed = false;
+  };
+  mutable std::array<EarlierLaunch, 4> earlier_;
+  mutable std::size_t earlier_replaced_ = 0;
   bool warps_synced_ = false;
   bool uses_fences_ = false;
   bool has_read_signals_ = false;
@@ -160,6 +190,8 @@ class BlockChecks final : public BlockObserver {
 };
 
 inline BlockChecks& checks_of(const Block& block) { return static_cast<BlockChecks&>(*block.observer); }
+
+inline BlockChecks& current_checks() { return static_cast<BlockChecks&>(*current_observer); }
 
 /// "read", "write" or "atomic update".
 const char* action_of(const abi::Site& site);

@@ -8,6 +8,7 @@ using abi::Scope;
 
 void BlockChecks::begin(LaunchChecks& running) {
   launch = &running;
+  if (laid_out_for_ != running.launch.serial) earlier_ = {};
   take_first_epochs();
   uses_fences_ = has_read_signals_ = false;
   lay_out_shared_memory();
@@ -20,6 +21,8 @@ void BlockChecks::take_first_epochs() {
   spent_.clear();
   now_ = last_barrier_ = first;
   settled_before_ = launch->settled_before;
+  is_simple_ = settled_before_ == all.first && !launch->hazards.may_exist();
+  first_cell_without_order_ = Cell(now_, 0, 0).bits;
   warps_synced_ = false;
 }
 
@@ -39,9 +42,21 @@ bool BlockChecks::owned_once(Epoch epoch) const {
   return std::any_of(spent_.begin(), spent_.end(), [epoch](const Extent& extent) { return extent.holds(epoch); });
 }
 
+bool BlockChecks::follows_earlier_launch(Epoch epoch) const {
+  for (const EarlierLaunch& known : earlier_) {
+    if (known.extent.holds(epoch)) return known.followed;
+  }
+  const Epochs::Owner owner = launch->checks.epochs.owner_of(epoch);
+  const bool followed =
+      !owner.launch || owner.launch.get() == &launch->launch || owner.launch->precedes(launch->launch);
+  earlier_[earlier_replaced_++ % earlier_.size()] = {owner.extent, followed};
+  return followed;
+}
+
 void BlockChecks::advance() {
   if (++now_ < own_.end) return;
   spent_.push_back(own_);
+  is_simple_ = false;
   bool extended = false;
   try {
     own_ = launch->extend(block.number(), own_.shift + 2);
@@ -56,6 +71,7 @@ void BlockChecks::advance() {
 void BlockChecks::barrier() {
   advance();
   last_barrier_ = now_;
+  first_cell_without_order_ = Cell(now_, 0, 0).bits;
   warps_synced_ = false;
   share_fences([this](auto visit) {
     for (u32 thread = 0; thread < threads_.size(); ++thread) visit(thread);
@@ -64,6 +80,7 @@ void BlockChecks::barrier() {
 
 void BlockChecks::warp_sync(u32 warp, u32 lanes, bool whole_warp) {
   if (!std::exchange(warps_synced_, true)) {
+    first_cell_without_order_ = 0;
     warps_.resize(kWarpSize);
     for (WarpOrder& order : warps_) {
       order.whole_before = 0;

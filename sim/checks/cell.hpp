@@ -15,10 +15,6 @@ class Cell {
   static constexpr Epoch kEpochLimit = (Epoch{1} << 36) - 1;
   static constexpr std::uint32_t kUnknownSite = 0xffff;
   static constexpr std::uint64_t kAtomic = 1;
-  /// In a write cell: a thread is storing. In a read cell: the second read cell is in use.
-  static constexpr std::uint64_t kMark = 2;
-  /// A write cell that says to look at the word's bytes instead.
-  static constexpr std::uint64_t kSplit = ~kMark;
 
   constexpr explicit Cell(std::uint64_t value) : bits(value) {}
   Cell(Epoch epoch, std::uint32_t thread, std::uint32_t site)
@@ -28,14 +24,10 @@ class Cell {
   [[nodiscard]] std::uint32_t thread() const { return bits >> 18 & 0x3ff; }
   [[nodiscard]] std::uint32_t site() const { return bits >> 2 & 0xffff; }
   [[nodiscard]] bool is_atomic() const { return bits & kAtomic; }
-  [[nodiscard]] bool is_marked() const { return bits & kMark; }
-  [[nodiscard]] bool is_split() const { return bits == kSplit; }
   /// Whether both are reads, or both atomics, by one thread in one epoch.
   [[nodiscard]] bool repeats(Cell other) const { return ((bits ^ other.bits) & ~std::uint64_t{0x3fffe}) == 0; }
 
   std::uint64_t bits;
 };
-
-inline Cell load_cell(const std::uint64_t& cell) { return Cell(__atomic_load_n(&cell, __ATOMIC_SEQ_CST)); }
 
 }  // namespace simcu::sim

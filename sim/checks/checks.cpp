@@ -8,21 +8,12 @@ namespace simcu::sim {
 
 using detail::concat;
 
-WorkList Checks::begin_launch(const CheckedLaunch& launch) {
-  WorkList unordered = history.unordered_with(launch);
-  const std::lock_guard lock(mutex_);
-  // Epochs start again when half are used, at a moment when no remembered access matters.
-  if (next_epoch_ > Cell::kEpochLimit / 2 && unordered.empty()) {
-    for (const std::shared_ptr<Region>& region : heap.live_regions()) region->shadow.forget_accesses();
-    for (const std::shared_ptr<Work>& work : history.not_waited_for()) {
-      if (work->kind != Work::Kind::Kernel) continue;
-      auto& earlier = static_cast<CheckedLaunch&>(*work);
-      const std::lock_guard its_lock(earlier.mutex);
-      earlier.extents.clear();
-    }
-    next_epoch_ = 1;
-  }
-  return unordered;
+void Checks::begin_launch(const CheckedLaunch& launch) {
+  CellTable::note_launch();
+  // Epochs start again at a moment when no remembered access matters.
+  if (!epochs.half_used() || !history.unordered_with(launch).empty()) return;
+  for (const std::shared_ptr<Region>& region : heap.live_regions()) region->shadow.accesses.clear();
+  epochs.restart();
 }
 
 void Checks::end_launch(const CheckedLaunch& launch) {
@@ -33,23 +24,13 @@ void Checks::end_launch(const CheckedLaunch& launch) {
   });
 }
 
-Extent Checks::take_epochs(CheckedLaunch& launch, std::uint64_t first_block, std::uint64_t blocks, unsigned shift) {
-  const std::scoped_lock lock(mutex_, launch.mutex);
-  if (blocks > (Cell::kEpochLimit - next_epoch_) >> shift) {
-    throw NotSupported(concat(launch.describe(), " has too many blocks or barriers to check; use SIMCU_CHECKS=off"));
-  }
-  const Epoch first = next_epoch_;
-  next_epoch_ += blocks << shift;
-  return launch.extents.emplace_back(Extent{first, next_epoch_, first_block, shift, &launch});
-}
-
 void Checks::hold_back(const FindingKey& key, const Region& region, const std::function<Report()>& build,
-                       const WorkList& rivals) {
+                       const Work& launch) {
   const std::lock_guard lock(mutex_);
   if (const auto found = held_back_.find(key); found != held_back_.end()) {
     ++found->second.count;
   } else {
-    held_back_.emplace(key, HeldBack{build(), region.shared_from_this(), region.races, rivals});
+    held_back_.emplace(key, HeldBack{build(), region.shared_from_this(), region.races, history.unordered_with(launch)});
   }
 }
 

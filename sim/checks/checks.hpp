@@ -16,15 +16,12 @@ class Checks {
  public:
   Checks(Findings& sink, Heap& memory, const History& work) : findings(sink), heap(memory), history(work) {}
 
-  /// Returns the work that is unordered with the launch.
-  WorkList begin_launch(const CheckedLaunch& launch);
+  void begin_launch(const CheckedLaunch& launch);
   void end_launch(const CheckedLaunch& launch);
-  Extent take_epochs(CheckedLaunch& launch, std::uint64_t first_block, std::uint64_t blocks, unsigned shift);
 
   /// A read of unwritten global memory may prove to be a race with a write that has yet to run. So it is held
-  /// back until `rivals` have run, and dropped if a race was found in `region` by then.
-  void hold_back(const FindingKey& key, const Region& region, const std::function<Report()>& build,
-                 const WorkList& rivals);
+  /// back until the work that is unordered with `launch` has run, and dropped if a race was found in `region` by then.
+  void hold_back(const FindingKey& key, const Region& region, const std::function<Report()>& build, const Work& launch);
   [[nodiscard]] bool is_holding_back(const FindingKey& key) const;
   void report_held_back();
 
@@ -34,6 +31,7 @@ class Checks {
   Findings& findings;
   Heap& heap;
   const History& history;
+  Epochs epochs;
 
  private:
   struct HeldBack {
@@ -47,7 +45,6 @@ class Checks {
   void report_held_back(const std::function<bool(const HeldBack&)>& is_due);
 
   mutable std::mutex mutex_;
-  Epoch next_epoch_ = 1;
   std::map<FindingKey, HeldBack> held_back_;
 };
 

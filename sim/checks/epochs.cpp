@@ -2,36 +2,61 @@
 
 #include <algorithm>
 
+#include "api/backend/text.hpp"
+
 namespace simcu::sim {
 
-void ExtentSet::add(const std::shared_ptr<const CheckedLaunch>& launch) {
-  const std::lock_guard lock(launch->mutex);
-  extents_.insert(extents_.end(), launch->extents.begin(), launch->extents.end());
-  launches_.push_back(launch);
-}
-
-void ExtentSet::sort() {
-  std::sort(extents_.begin(), extents_.end(), [](const Extent& a, const Extent& b) { return a.first < b.first; });
-}
-
-const Extent* ExtentSet::find(Epoch epoch) const {
-  const auto found =
-      std::partition_point(extents_.begin(), extents_.end(), [epoch](const Extent& e) { return e.end <= epoch; });
-  return found != extents_.end() && found->holds(epoch) ? &*found : nullptr;
-}
-
-ExtentSet extents_of(const std::vector<std::shared_ptr<Work>>& works, const Region* region) {
-  ExtentSet set;
-  for (const std::shared_ptr<Work>& work : works) {
-    if (work->kind != Work::Kind::Kernel) continue;
-    const auto launch = std::static_pointer_cast<const CheckedLaunch>(work);
-    std::unique_lock lock(launch->mutex);
-    if (region && launch->regions_used.count(region) == 0) continue;
-    lock.unlock();
-    set.add(launch);
+Extent Epochs::take(const CheckedLaunch& launch, std::uint64_t first_block, std::uint64_t blocks, unsigned shift) {
+  const std::lock_guard lock(mutex_);
+  if (blocks > (Cell::kEpochLimit - next_) >> shift) {
+    throw NotSupported(
+        detail::concat(launch.describe(), " has too many blocks or barriers to check; use SIMCU_CHECKS=off"));
   }
-  set.sort();
-  return set;
+  auto is_gone = [](const Entry& entry) { return entry.launch.expired(); };
+  while (!entries_.empty() && is_gone(entries_.front())) entries_.pop_front();
+  if (entries_.size() > 2 * kept_by_last_sweep_) {
+    entries_.erase(std::remove_if(entries_.begin(), entries_.end(), is_gone), entries_.end());
+    kept_by_last_sweep_ = entries_.size();
+  }
+  const Epoch first = next_;
+  next_ += blocks << shift;
+  return entries_.emplace_back(Entry{{first, next_, first_block, shift, &launch}, launch.weak_from_this()}).extent;
+}
+
+void Epochs::restart() {
+  const std::lock_guard lock(mutex_);
+  entries_.clear();
+  next_ = 1;
+}
+
+bool Epochs::half_used() const {
+  const std::lock_guard lock(mutex_);
+  return next_ > Cell::kEpochLimit / 2;
+}
+
+Epoch Epochs::oldest() const {
+  const std::lock_guard lock(mutex_);
+  return entries_.empty() ? next_ : entries_.front().extent.first;
+}
+
+Epochs::Owner Epochs::owner_of(Epoch epoch) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::partition_point(entries_.begin(), entries_.end(),
+                                          [epoch](const Entry& entry) { return entry.extent.end <= epoch; });
+  if (found != entries_.end() && found->extent.holds(epoch)) return {found->extent, found->launch.lock()};
+  return {{found == entries_.begin() ? 0 : std::prev(found)->extent.end,
+           found == entries_.end() ? next_ : found->extent.first},
+          nullptr};
+}
+
+const Epochs::Owner* RivalLaunches::find(Epoch epoch) {
+  if (epoch < oldest_) return nullptr;
+  for (const Epochs::Owner& known : recent_) {
+    if (known.extent.holds(epoch)) return known.launch ? &known : nullptr;
+  }
+  Epochs::Owner& owner = recent_[replaced_++ % recent_.size()] = epochs_.owner_of(epoch);
+  if (owner.launch && !is_rival_(*owner.launch)) owner.launch.reset();
+  return owner.launch ? &owner : nullptr;
 }
 
 }  // namespace simcu::sim

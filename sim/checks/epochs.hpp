@@ -1,10 +1,12 @@
 // Which launch and block each epoch belongs to.
 #pragma once
 
+#include <array>
+#include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <unordered_set>
-#include <vector>
 
 #include "sim/checks/cell.hpp"
 #include "sim/engine/launch.hpp"
@@ -26,35 +28,60 @@ struct Extent {
 };
 
 /// A launch, with what other work needs to know of its accesses.
-struct CheckedLaunch : Launch {
+struct CheckedLaunch : Launch, std::enable_shared_from_this<CheckedLaunch> {
   using Launch::Launch;
 
-  /// Guards the two collections, which grow while it runs.
-  mutable std::mutex mutex;
-  std::vector<Extent> extents;
+  std::mutex mutex;  ///< Guards `regions_used`.
   std::unordered_set<const Region*> regions_used;
   /// Whether it has signalled after a fence that reaches other kernels, or the host.
   std::atomic<bool> published_to_device = false;
   std::atomic<bool> published_to_host = false;
 };
 
-/// The extents of some launches, for looking epochs up. It keeps the launches alive.
-class ExtentSet {
+/// Hands epochs out, and knows whose they are for as long as the launch exists.
+class Epochs {
  public:
-  void add(const std::shared_ptr<const CheckedLaunch>& launch);
-  /// Call it after the last `add`.
-  void sort();
+  struct Owner {
+    Extent extent;
+    std::shared_ptr<const CheckedLaunch> launch;  ///< Null if it is gone, and so nothing can race with it.
+  };
 
-  [[nodiscard]] bool empty() const { return extents_.empty(); }
-  [[nodiscard]] Epoch lowest() const { return extents_.front().first; }
-  [[nodiscard]] const Extent* find(Epoch epoch) const;
+  Extent take(const CheckedLaunch& launch, std::uint64_t first_block, std::uint64_t blocks, unsigned shift);
+  /// No cell may hold an epoch afterwards.
+  void restart();
+
+  [[nodiscard]] bool half_used() const;
+  /// The launches of all earlier epochs are gone.
+  [[nodiscard]] Epoch oldest() const;
+  [[nodiscard]] Owner owner_of(Epoch epoch) const;
 
  private:
-  std::vector<Extent> extents_;
-  std::vector<std::shared_ptr<const CheckedLaunch>> launches_;
+  struct Entry {
+    Extent extent;
+    std::weak_ptr<const CheckedLaunch> launch;
+  };
+
+  mutable std::mutex mutex_;
+  Epoch next_ = 1;
+  std::deque<Entry> entries_;
+  std::size_t kept_by_last_sweep_ = 0;
 };
 
-/// The launches among `works` that have used `region`, or all of them if that is null.
-ExtentSet extents_of(const std::vector<std::shared_ptr<Work>>& works, const Region* region);
+/// Looks epochs up among the launches that pass a test. It is for one thread.
+class RivalLaunches {
+ public:
+  RivalLaunches(const Epochs& epochs, std::function<bool(const Work&)> is_rival)
+      : epochs_(epochs), oldest_(epochs.oldest()), is_rival_(std::move(is_rival)) {}
+
+  /// Null if the epoch is of no such launch. The result is valid until the next call.
+  const Epochs::Owner* find(Epoch epoch);
+
+ private:
+  const Epochs& epochs_;
+  const Epoch oldest_;
+  const std::function<bool(const Work&)> is_rival_;
+  std::array<Epochs::Owner, 4> recent_;
+  std::size_t replaced_ = 0;
+};
 
 }  // namespace simcu::sim

@@ -275,10 +275,7 @@ HostGuard::Verdict HostGuard::judge(Region& region, std::uintptr_t address, bool
   for (const Claim& claim : claims) {
     if (!claim.footprint && is_rival(*claim.work)) scheduler_.run_unless_stalled(Scheduler::goal_of(*claim.work));
   }
-  WorkList rivals = checks_.history.not_waited_for();
-  rivals.erase(std::remove_if(rivals.begin(), rivals.end(), [&](const auto& work) { return !is_rival(*work); }),
-               rivals.end());
-  const ExtentSet launches = extents_of(rivals, &region);
+  RivalLaunches launches(checks_.epochs, is_rival);
   const std::optional<KernelAccess> found = find_kernel_access(launches, region, address, 1, is_write);
   if (!found) {
     const std::uintptr_t page = page_of(address);
@@ -287,10 +284,10 @@ HostGuard::Verdict HostGuard::judge(Region& region, std::uintptr_t address, bool
                                                                       : Verdict::Harmless;
   }
   // A host may poll a flag in mapped memory, and then read what was published with it.
-  if (found->site().flags & (abi::kVolatile | abi::kSystemScope) || found->launch.published_to_host)
+  if (found->site().flags & (abi::kVolatile | abi::kSystemScope) || found->launch->published_to_host)
     return Verdict::Harmless;
-  report_race(region, address, is_write, site, found->launch, &found->site(),
-              [&] { return mention_of(found->launch, found->block, found->cell); });
+  report_race(region, address, is_write, site, *found->launch, &found->site(),
+              [&] { return mention_of(*found->launch, found->block, found->cell); });
   return Verdict::Race;
 }
 

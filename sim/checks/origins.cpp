@@ -18,7 +18,7 @@ constexpr std::size_t kRegionsKept = 8;
 void BlockChecks::lay_out_shared_memory() {
   const Launch& running = block.launch();
   if (std::exchange(laid_out_for_, running.serial) == running.serial) {
-    for (SharedSpan& span : shared_) span.shadow.reset();
+    for (SharedSpan& span : shared_) span.reset();
     return;
   }
   recent_.fill(&kUnknown);
@@ -33,14 +33,12 @@ void BlockChecks::lay_out_shared_memory() {
     const auto base = reinterpret_cast<u64>(dynamic ? block.dynamic_shared : block.shared + code.shared[i].offset);
     const u64 size = dynamic ? running.dynamic_shared : code.shared[i].size;
     SharedSpan& span = shared_[i];
-    if (span.shadow.covers() && span.base == base && span.size == size) {
-      span.shadow.reset();
-    } else {
-      span.shadow.cover(base, size);
-    }
+    if (!span.shadow.covers() || span.base != base || span.size != size) span.shadow.cover(base, size);
     static_cast<Origin&>(span) = {base, size, dynamic ? nullptr : running.module->string(code.shared[i].name),
                                   Space::Shared};
     span.frame = dynamic ? abi::kNoFrame : code.shared[i].frame;
+    span.grain = kWordGrain;
+    span.reset();
     shared_origins_.push_back(&span);
   }
   block.shared_origins = shared_origins_.data();

@@ -40,15 +40,17 @@ void judge_conflict(BlockChecks& checks, Span& span, const Access& access, Cell 
   // Contended atomics come this way all the time.
   if (earlier.is_atomic() && has(mine, abi::kAtomic) && !has(mine, abi::kBlockScope)) return;
 
-  ExtentSet keep_alive;
-  const std::optional<Extent> extent =
-      same_block ? checks.launch->epochs : checks.launch->owner_of(earlier.epoch(), keep_alive);
-  if (!extent || earlier.site() == Cell::kUnknownSite) return;
-  const CheckedLaunch& launch = *extent->launch;
+  Epochs::Owner owner{checks.launch->epochs, nullptr};
+  if (!same_block && !owner.extent.holds(earlier.epoch())) {
+    owner = checks.launch->checks.epochs.owner_of(earlier.epoch());
+    if (!owner.launch || owner.launch->precedes(checks.launch->launch)) return;
+  }
+  if (earlier.site() == Cell::kUnknownSite) return;
+  const CheckedLaunch& launch = *owner.extent.launch;
   const abi::Site& theirs = launch.kernel.site(earlier.site());
   if (may_meet(mine, theirs, span.space, same_block)) return;
 
-  const u64 its_block = same_block ? checks.block.number() : extent->block_of(earlier.epoch());
+  const u64 its_block = same_block ? checks.block.number() : owner.extent.block_of(earlier.epoch());
   const bool same_launch = &launch == &checks.launch->launch;
   if (same_launch ? checks.follows_by_fence(access.thread, earlier, its_block)
                   : launch.published_to_device && checks.has_read_signals()) {
@@ -78,32 +80,6 @@ void judge_conflict(BlockChecks& checks, Span& span, const Access& access, Cell 
     return report;
   });
   if (counts && !shared) ++static_cast<Region&>(span).races;
-}
-
-void split_word(Shadow& shadow, std::uintptr_t address) {
-  const Cells& words = shadow.words();
-  const Cells& bytes = shadow.bytes();
-  const std::size_t word = shadow.word_of(address);
-  for (;;) {
-    Cell write = load_cell(words.write[word]);
-    if (write.is_split()) return;
-    if (write.is_marked() || !__atomic_compare_exchange_n(&words.write[word], &write.bits, write.bits | Cell::kMark,
-                                                          false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
-      continue;
-    }
-    // Only cells that change are stored, so that pages of zeros stay untouched.
-    auto hand_down = [word](std::uint64_t* cells, Cell value) {
-      for (std::size_t i = 4 * word; i < 4 * word + 4; ++i) {
-        if (cells[i] != value.bits) cells[i] = value.bits;
-      }
-    };
-    const Cell first = load_cell(words.read[word]);
-    hand_down(bytes.write, write);
-    hand_down(bytes.read, first);
-    if (first.is_marked()) hand_down(bytes.second_read, load_cell(words.second_read[word]));
-    __atomic_store_n(&words.write[word], Cell::kSplit, __ATOMIC_RELEASE);
-    return;
-  }
 }
 
 }  // namespace simcu::sim

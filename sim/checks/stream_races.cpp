@@ -32,15 +32,14 @@ void report_conflict(Findings& findings, const Work& transfer, const Footprint& 
   if (counts) ++region.races;
 }
 
-std::optional<KernelAccess> find_in_cells(const ExtentSet& launches, const Cells& cells, std::size_t i,
-                                          std::uintptr_t address, bool any_access) {
-  const Cell read = any_access ? load_cell(cells.read[i]) : Cell(0);
+std::optional<KernelAccess> find_in_cells(RivalLaunches& launches, const Cells& cells, std::uintptr_t address,
+                                          bool any_access) {
   for (const Cell cell :
-       {load_cell(cells.write[i]), read, read.is_marked() ? load_cell(cells.second_read[i]) : Cell(0)}) {
-    if (cell.epoch() < launches.lowest() || cell.site() == Cell::kUnknownSite) continue;
-    const Extent* extent = launches.find(cell.epoch());
-    if (!extent) continue;
-    const KernelAccess found{*extent->launch, extent->block_of(cell.epoch()), cell, address};
+       {Cell(cells.write), Cell(any_access ? cells.read : 0), Cell(any_access ? cells.second_read : 0)}) {
+    if (cell.bits == 0 || cell.site() == Cell::kUnknownSite) continue;
+    const Epochs::Owner* owner = launches.find(cell.epoch());
+    if (!owner) continue;
+    KernelAccess found{owner->launch, owner->extent.block_of(cell.epoch()), cell, address};
     if (!waits_for_others(found.site())) return found;
   }
   return std::nullopt;
@@ -48,45 +47,44 @@ std::optional<KernelAccess> find_in_cells(const ExtentSet& launches, const Cells
 
 }  // namespace
 
-std::optional<KernelAccess> find_kernel_access(const ExtentSet& launches, Region& region, std::uintptr_t address,
+std::optional<KernelAccess> find_kernel_access(RivalLaunches& launches, Region& region, std::uintptr_t address,
                                                std::size_t size, bool any_access) {
-  if (launches.empty()) return std::nullopt;
-  Shadow& shadow = region.shadow;
+  if (region.kernel_uses == 0) return std::nullopt;
+  std::vector<Cells> cells;
   for (std::uintptr_t at = address; at < address + size;) {
-    const bool split = load_cell(shadow.words().write[shadow.word_of(at)]).is_split();
-    if (auto found = find_in_cells(launches, split ? shadow.bytes() : shadow.words(),
-                                   split ? shadow.byte_of(at) : shadow.word_of(at), at, any_access)) {
-      return found;
+    const Grain grain = region.shadow.accesses.copy_page(at, cells);
+    const std::uintptr_t end = std::min(address + size, round_up(at + 1, CellPage::kBytesCovered));
+    for (; at < end && !cells.empty(); at = ((at >> grain) + 1) << grain) {
+      if (auto found = find_in_cells(launches, cells[at % CellPage::kBytesCovered >> grain], at, any_access))
+        return found;
     }
-    at = split ? at + 1 : at / 4 * 4 + 4;
+    at = end;
   }
   return std::nullopt;
 }
 
 void check_transfer(Checks& checks, const Work& work) {
-  const WorkList unordered = checks.history.unordered_with(work);
+  if (!checks.history.has_other_streams_than(work)) return;
+  RivalLaunches launches(checks.epochs, [&](const Work& launch) { return !launch.precedes(work); });
   for (const Footprint& mine : work.footprints) {
-    for (const std::shared_ptr<Work>& other : unordered) {
-      for (const Footprint& theirs : other->footprints) {
-        const std::uintptr_t common = mine.writes || theirs.writes ? mine.first_common_byte(theirs) : 0;
-        if (common == 0) continue;
-        report_conflict(checks.findings, work, mine, *other, other->issued_at, common,
-                        [&] { return mention_of(*other, theirs); });
-      }
+    for (const Transfer& other : checks.history.transfers_unordered_with(work, mine.start, mine.end(), mine.writes)) {
+      const std::uintptr_t common = mine.first_common_byte(*other.footprint);
+      if (common == 0) continue;
+      report_conflict(checks.findings, work, mine, *other.work, other.work->issued_at, common,
+                      [&] { return mention_of(*other.work, *other.footprint); });
     }
-    const ExtentSet launches = extents_of(unordered, mine.region.get());
-    for (std::size_t row = 0; row < mine.rows && !launches.empty(); ++row) {
+    for (std::size_t row = 0; row < mine.rows; ++row) {
       const auto found =
           find_kernel_access(launches, *mine.region, mine.start + row * mine.pitch, mine.width, mine.writes);
       if (!found) continue;
-      report_conflict(checks.findings, work, mine, found->launch, &found->site(), found->address,
-                      [&] { return mention_of(found->launch, found->block, found->cell); });
+      report_conflict(checks.findings, work, mine, *found->launch, &found->site(), found->address,
+                      [&] { return mention_of(*found->launch, found->block, found->cell); });
       break;
     }
   }
 }
 
-void report_hazard(BlockChecks& checks, const Access& access, const LaunchChecks::Hazard& hazard) {
+void report_hazard(BlockChecks& checks, const Access& access, const Transfer& hazard) {
   const abi::Site& site = checks.site(access.site);
   if (waits_for_others(site) && hazard.work->kind != Work::Kind::Free) return;
   report_conflict(checks.findings(), *hazard.work, *hazard.footprint, checks.block.launch(), &site, access.address,

@@ -13,19 +13,19 @@ inline constexpr const char* kStreamRaceFix =
 /// Called as `work` runs: it looks at the unordered work that has run or is waiting to.
 void check_transfer(Checks& checks, const Work& work);
 /// A kernel's access meets a transfer that is unordered with its launch.
-void report_hazard(BlockChecks& checks, const Access& access, const LaunchChecks::Hazard& hazard);
+void report_hazard(BlockChecks& checks, const Access& access, const Transfer& hazard);
 
 struct KernelAccess {
-  const CheckedLaunch& launch;
+  std::shared_ptr<const CheckedLaunch> launch;
   std::uint64_t block;
   Cell cell;
   std::uintptr_t address;
 
-  [[nodiscard]] const abi::Site& site() const { return launch.kernel.site(cell.site()); }
+  [[nodiscard]] const abi::Site& site() const { return launch->kernel.site(cell.site()); }
 };
 
 /// An access by one of `launches` within a range: a write, or if `any_access` a read too. Polls are passed over.
-std::optional<KernelAccess> find_kernel_access(const ExtentSet& launches, Region& region, std::uintptr_t address,
+std::optional<KernelAccess> find_kernel_access(RivalLaunches& launches, Region& region, std::uintptr_t address,
                                                std::size_t size, bool any_access);
 
 /// Whether the access sets or tests a flag, and so is made to meet others.

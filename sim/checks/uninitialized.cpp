@@ -34,7 +34,7 @@ void report(BlockChecks& checks, const Span& span, const FindingKey& key, const 
   if (span.space == abi::Space::Shared || in_debugger || checks.findings().has_seen(key)) {
     checks.findings().report(key, build);
   } else {
-    checks.launch->checks.hold_back(key, static_cast<const Region&>(span), build, checks.launch->unordered);
+    checks.launch->checks.hold_back(key, static_cast<const Region&>(span), build, checks.launch->launch);
   }
 }
 
@@ -62,7 +62,7 @@ void check_written(BlockChecks& checks, Span& span, const Access& access) {
   for (std::uintptr_t at = access.address; at < access.address + access.size; ++at) {
     if (!is_host_visible(span) && !span.shadow.is_written(at, 1)) fill_with_pattern(span.storage(at), at, 1);
   }
-  if (!wanted || checks.launch->hazard_at(access.address, access.size, false)) return;
+  if (!wanted || checks.launch->hazards.any_at(access.address, access.size, false)) return;
   report(checks, span, key, [&] {
     return Report{key.kind,
                   concat(action_of(site), " of ", BlockChecks::describe(span, access.address, access.size),
@@ -76,7 +76,7 @@ void check_written(BlockChecks& checks, Span& span, const Access& access) {
 void report_unwritten_copy(BlockChecks& checks, Thread& thread, u32 site) {
   const BlockChecks::UnwrittenCopy& copy = checks.unwritten_copy(thread);
   const FindingKey key{FindingKind::Uninitialized, &checks.site(site)};
-  if (!checks.findings().wanted(key.kind) || checks.launch->hazard_at(copy.address, 1, false)) return;
+  if (!checks.findings().wanted(key.kind) || checks.launch->hazards.any_at(copy.address, 1, false)) return;
   report(checks, *copy.span, key, [&] {
     return Report{key.kind,
                   concat("read of a copy of memory that nothing wrote, such as ",

@@ -11,16 +11,24 @@ constexpr u32 kNumberedBarriers = 16;
 
 }  // namespace
 
+[[gnu::always_inline]] inline u32 Block::wait_at_barrier(Thread& thread, bool vote) {
+  votes_ += vote ? 1 : 1U << 16;
+  return wait_in(&Warp::at_barrier, thread);
+}
+
 u32 Block::barrier(Thread& thread, u32 site, bool vote) {
   thread.site = site;
+  if (!first_at_barrier_ || first_at_barrier_->site != site) return reach_another_barrier(thread, vote);
+  return wait_at_barrier(thread, vote);
+}
+
+u32 Block::reach_another_barrier(Thread& thread, bool vote) {
   if (!first_at_barrier_) {
     first_at_barrier_ = &thread;
-  } else if (first_at_barrier_->site != site && observer) {
+  } else if (observer) {
     observer->barriers_differ(thread, *first_at_barrier_);
   }
-  votes_ += vote ? 1 : 1U << 16;
-  wait_in(&Warp::at_barrier, thread);
-  return barrier_result_;
+  return wait_at_barrier(thread, vote);
 }
 
 void Block::release_barrier() {
@@ -75,7 +83,7 @@ bool Block::try_numbered_barrier(u32 number) {
     Warp& warp = warps_[w];
     barrier.arrived[w] = 0;
     for_each_lane(warp.at_numbered, [&](u32 lane) {
-      if (first_thread_of(warp)[lane].operand != number) return;
+      if (warp.first[lane].operand != number) return;
       warp.at_numbered &= ~(1U << lane);
       warp.runnable |= 1U << lane;
     });
@@ -88,8 +96,7 @@ void Block::give_up_numbered_barriers() {
   for (u32 number = 0; number < kNumberedBarriers; ++number) {
     if (try_numbered_barrier(number)) return;
   }
-  for (Warp& warp : warps_)
-    for_each_lane(warp.at_numbered, [&](u32 lane) { first_thread_of(warp)[lane].result = true; });
+  for (Warp& warp : warps_) for_each_lane(warp.at_numbered, [&](u32 lane) { warp.first[lane].result = true; });
   wake(&Warp::at_numbered);
 }
 

@@ -2,7 +2,6 @@
 #include "sim/engine/block.hpp"
 
 #include <algorithm>
-#include <boost/context/detail/fcontext.hpp>
 
 #include "api/backend/text.hpp"
 #include "sim/engine/grid.hpp"
@@ -13,15 +12,10 @@ __thread simcu::sim::abi::Thread* simcu::sim::abi::simcu_thread = nullptr;
 namespace simcu::sim {
 namespace {
 
-// Boost's fiber class unwinds a stack that it abandons, and kernels have nothing to unwind with.
-namespace fibers = boost::context::detail;
-
 constexpr u32 kPollsBetweenYields = 1024;
 // Code that only reads a value again must not fall out of step with its warp.
 constexpr u32 kRepeatsBeforeWaiting = 16;
 constexpr std::size_t kSharedAlignment = 1024;
-
-void save_previous(fibers::transfer_t transfer) { *static_cast<void**>(transfer.data) = transfer.fctx; }
 
 }  // namespace
 
@@ -98,6 +92,7 @@ void Block::start(Grid& running, u64 block_number) {
   warp_order_.resize(warps_.size());
   for (u32 w = 0; w < warps_.size(); ++w) {
     warps_[w].live = warps_[w].runnable = ~0U >> (kWarpSize - std::min(count - w * kWarpSize, kWarpSize));
+    warps_[w].first = &threads_[std::size_t{w} * kWarpSize];
     warp_order_[w] = &warps_[w];
   }
   lane_flip_ = 0;
@@ -115,6 +110,7 @@ void Block::start(Grid& running, u64 block_number) {
 }
 
 Block::Outcome Block::run() {
+  current_observer = observer.get();
   progressed_ = wake(&Warp::yielding);
   wake(&Warp::polling);
   switch_to(next_thread(), &worker_context_);
@@ -130,9 +126,7 @@ void Block::prepare(Thread& thread, char* stack_top) const {
   thread.poll_count = thread.clock_reads = 0;
 }
 
-template <class Transfer>
-void Block::fiber_main(Transfer transfer) {
-  save_previous(transfer);
+void Block::fiber_main() {
   if (Block& block = current_thread().owner(); block.run_block_) {
     block.run_vector_blocks();
     void* never_resumed = nullptr;
@@ -144,6 +138,7 @@ void Block::fiber_main(Transfer transfer) {
     block.run_thread_(block.launch_->parameters.data());
     block.end(thread);
     Thread* next = block.next_thread();
+    if (next) block.prefetch_after(*next);
     if (!next || next->context) {
       block.stacks_.give_back(thread.stack_top);
       void* never_resumed = nullptr;
@@ -154,13 +149,10 @@ void Block::fiber_main(Transfer transfer) {
   }
 }
 
-void Block::switch_to(Thread* next, void** save) {
-  if (next && !next->context) {
-    prepare(*next, stacks_.take());
-    next->context = fibers::make_fcontext(next->stack_top, stacks_.size(), fiber_main<fibers::transfer_t>);
-  }
-  abi::simcu_thread = next;
-  save_previous(fibers::jump_fcontext(next ? next->context : worker_context_, static_cast<void*>(save)));
+u32 Block::start_fiber(Thread& next, void** save) {
+  prepare(next, stacks_.take());
+  next.context = make_fiber(next.stack_top, fiber_main);
+  return switch_to(&next, save);
 }
 
 void Block::end(Thread& thread) {
@@ -171,21 +163,13 @@ void Block::end(Thread& thread) {
   progressed_ = true;
   // A lane that has returned no longer holds up the operations that name it.
   for_each_lane(warp.in_operation, [&](u32 lane) {
-    if (warp.in_operation >> lane & 1) try_operation(warp, first_thread_of(warp)[lane]);
+    if (warp.in_operation >> lane & 1) try_operation(warp, warp.first[lane]);
   });
 }
 
-void Block::wait_in(u32 Warp::* set, Thread& thread) {
-  if (set) warps_[thread.warp()].*set |= 1U << thread.lane();
-  if (Thread* next = next_thread(); next != &thread) switch_to(next, &thread.context);
-}
-
-Thread* Block::next_thread() {
-  Warp& warp = *warp_order_[turn_];
-  if (warp.runnable == 0) return next_thread_slowly();
-  const int lane = lane_flip_ ? 31 - __builtin_clz(warp.runnable) : __builtin_ctz(warp.runnable);
-  warp.runnable &= ~(1U << lane);
-  return first_thread_of(warp) + lane;
+u32 Block::run_others_slowly(Thread& thread) {
+  Thread* next = next_thread_slowly();
+  return next == &thread ? barrier_result_ : switch_to(next, &thread.context);
 }
 
 // Each warp runs as far as it can before the next has its turn.
@@ -239,7 +223,8 @@ void Block::poll(Thread& thread, u32 site, const void* address, u64 value) {
     if (++thread.repeated_polls < kRepeatsBeforeWaiting) return;
     thread.site = site;
     thread.operand = reinterpret_cast<u64>(address);
-    return wait_in(&Warp::polling, thread);
+    wait_in(&Warp::polling, thread);
+    return;
   }
   thread.repeated_polls = 0;
   progressed_ = true;

@@ -8,6 +8,7 @@
 #include "sim/engine/launch.hpp"
 #include "sim/engine/observer.hpp"
 #include "sim/engine/stacks.hpp"
+#include "sim/platform/fibers.hpp"
 
 namespace simcu::sim {
 
@@ -24,15 +25,18 @@ void for_each_lane(u32 lanes, Visit&& visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<u32>(__builtin_ctz(lanes)));
 }
 
-struct Thread : abi::Thread {
+/// It comes first in a thread, so that a switch needs one cache line of that.
+struct Resumption {
+  void* context;  ///< Of its fiber, while that is suspended. Null until it starts.
+  u32 site;       ///< Where it waits.
+};
+
+struct alignas(64) Thread : Resumption, abi::Thread {
   [[nodiscard]] Block& owner() const;
   [[nodiscard]] u32 warp() const { return linear / kWarpSize; }
   [[nodiscard]] u32 lane() const { return linear % kWarpSize; }
   /// The thread's call stack, if it is at `at_site` now.
   [[nodiscard]] Mention mention(const std::string& action, u32 at_site) const;
-
-  void* context;  ///< Of its fiber, while that is suspended. Null until it starts.
-  u32 site;       ///< Where it waits.
 
   // A warp operation.
   abi::WarpOp op;
@@ -54,7 +58,10 @@ struct Thread : abi::Thread {
   u32 clock_reads;
 };
 
-inline Thread& current_thread() { return *static_cast<Thread*>(abi::simcu_thread); }
+inline Thread& current_thread() { return static_cast<Thread&>(*abi::simcu_thread); }
+
+/// That of the block which this worker runs. Each memory access needs it, and the way through the thread is longer.
+inline __thread BlockObserver* current_observer __attribute__((tls_model("initial-exec"))) = nullptr;
 
 /// Runs one block's threads as fibers, on one worker. A fiber whose thread ends goes on to start the next,
 /// so threads that never wait cost no switch.
@@ -103,7 +110,8 @@ class Block : public abi::Block {
 
  private:
   /// Each live lane that is not running is in one of the other sets.
-  struct Warp {
+  struct alignas(64) Warp {
+    Thread* first = nullptr;
     u32 live = 0;
     u32 runnable = 0;
     u32 at_barrier = 0;
@@ -126,17 +134,23 @@ class Block : public abi::Block {
   void attach(Grid& running);
   void move_to(u64 block_number);
   void run_vector_blocks();
-  template <class Transfer>
-  static void fiber_main(Transfer transfer);
+  static void fiber_main();
   /// Puts `thread` in a set of its warp, if one is given, and runs others until it is runnable again.
-  void wait_in(u32 Warp::* set, Thread& thread);
-  void switch_to(Thread* next, void** save);
+  /// Like the three below, it returns the last barrier's result. So a barrier can end in a tail call to the switch,
+  /// which leaves the processor only one return to predict.
+  u32 wait_in(u32 Warp::* set, Thread& thread);
+  [[gnu::noinline]] u32 run_others_slowly(Thread& thread);
+  u32 switch_to(Thread* next, void** save);
+  [[gnu::noinline]] u32 start_fiber(Thread& next, void** save);
+  [[gnu::noinline]] u32 reach_another_barrier(Thread& thread, bool vote);
+  u32 wait_at_barrier(Thread& thread, bool vote);
   void prepare(Thread& thread, char* stack_top) const;
   void end(Thread& thread);
 
   /// Null when the block must go back to its worker.
   Thread* next_thread();
   Thread* next_thread_slowly();
+  void prefetch_after(const Thread& next) const;
   bool wake(u32 Warp::* set);
   void release_barrier();
   bool try_numbered_barrier(u32 number);
@@ -146,9 +160,6 @@ class Block : public abi::Block {
   void complete_operation(Warp& warp, u32 lanes);
   void give_up_operation();
   [[nodiscard]] u32 lanes_joined(const Warp& warp, const Thread& thread) const;
-  [[nodiscard]] Thread* first_thread_of(const Warp& warp) {
-    return &threads_[static_cast<std::size_t>(&warp - warps_.data()) * kWarpSize];
-  }
 
   Grid* grid_ = nullptr;
   const Launch* launch_ = nullptr;
@@ -181,5 +192,38 @@ class Block : public abi::Block {
 abi::RunBlock vector_form_of(const Launch& launch);
 
 inline Block& Thread::owner() const { return *static_cast<Block*>(block); }
+
+[[gnu::always_inline]] inline Thread* Block::next_thread() {
+  Warp& warp = *warp_order_[turn_];
+  if (warp.runnable == 0) return next_thread_slowly();
+  const int lane = lane_flip_ ? 31 - __builtin_clz(warp.runnable) : __builtin_ctz(warp.runnable);
+  warp.runnable &= ~(1U << lane);
+  return warp.first + lane;
+}
+
+// A block's stacks do not fit the nearest cache, and threads mostly run in order.
+inline void Block::prefetch_after(const Thread& next) const {
+  if (threads_.data() + threads_.size() - &next <= 2) return;
+  const auto stack = reinterpret_cast<std::uintptr_t>((&next + 1)->context);
+  // A prefetch of an address that is not mapped is slow.
+  if (stack != 0) {
+    for (const unsigned offset : {0, 64, 128}) __builtin_prefetch(reinterpret_cast<const void*>(stack + offset));
+  }
+  __builtin_prefetch(&next + 2);
+}
+
+[[gnu::always_inline]] inline u32 Block::switch_to(Thread* next, void** save) {
+  if (next && !next->context) return start_fiber(*next, save);
+  abi::simcu_thread = next;
+  return simcu_switch_fiber(save, next ? next->context : worker_context_, barrier_result_);
+}
+
+[[gnu::always_inline]] inline u32 Block::wait_in(u32 Warp::* set, Thread& thread) {
+  if (set) warps_[thread.warp()].*set |= 1U << thread.lane();
+  if (warp_order_[turn_]->runnable == 0) return run_others_slowly(thread);
+  Thread* next = next_thread();
+  prefetch_after(*next);
+  return next == &thread ? barrier_result_ : switch_to(next, &thread.context);
+}
 
 }  // namespace simcu::sim

@@ -68,8 +68,10 @@ class Grid::Worker {
 
  private:
   bool admit() {
-    const std::uint64_t position = grid_.next_block_++;
-    if (position >= grid_.launch.block_count()) return false;
+    if (batch_.count == 0) batch_ = grid_.take_batch();
+    if (batch_.count == 0) return false;
+    --batch_.count;
+    const std::uint64_t position = batch_.first++;
     if (resident_ == blocks_.size()) blocks_.push_back(block_pool().take());
     Block& block = *blocks_[resident_++];
     block.start(grid_, grid_.in_seeded_order(position));
@@ -96,7 +98,7 @@ class Grid::Worker {
   }
 
   bool admit_extra() {
-    if (!grid_.can_admit_extra()) return false;
+    if (batch_.count == 0 && !grid_.can_admit_extra()) return false;
     if (++grid_.extra_residents_ < grid_.resident_limit_ && admit()) return true;
     --grid_.extra_residents_;
     return false;
@@ -153,6 +155,7 @@ class Grid::Worker {
   }
 
   Grid& grid_;
+  Batch batch_;  ///< Taken, and yet to start.
   std::vector<std::unique_ptr<Block>> blocks_;
   std::size_t resident_ = 0;  ///< The first so many of blocks_.
   std::uint64_t idle_rounds_ = 0;
@@ -191,13 +194,20 @@ void Grid::work() {
   std::fesetenv(&hosts);
 }
 
-// Batches shrink as the work runs out, so that the workers end together.
+void Grid::when_late(std::chrono::steady_clock::time_point time, std::function<void()> action) {
+  late_from_ = time;
+  when_late_ = std::move(action);
+}
+
+// Neighbouring blocks use neighbouring memory, so one worker should run them. Batches shrink as the work runs out,
+// so that the workers end together. Only a kernel with a vector form is known not to wait for other blocks.
 Grid::Batch Grid::take_batch() {
-  constexpr std::uint64_t kLargest = 256;
+  const std::uint64_t largest = launch.kernel.code.vector ? 256 : 1;
   const std::uint64_t total = launch.block_count();
-  if (stopped()) return {};
+  if (stopped() || next_block_ >= total) return {};
+  if (when_late_ && std::chrono::steady_clock::now() > late_from_) std::exchange(when_late_, nullptr)();
   const std::uint64_t count =
-      std::clamp<std::uint64_t>((total - blocks_started()) / (4 * surroundings.workers), 1, kLargest);
+      std::clamp<std::uint64_t>((total - blocks_started()) / (4 * surroundings.workers), 1, largest);
   const std::uint64_t first = next_block_.fetch_add(count);
   return {first, first < total ? std::min(count, total - first) : 0};
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
+#include <functional>
 #include <mutex>
 #include <string>
 
@@ -35,6 +37,9 @@ class Grid {
   /// Runs blocks until there are none left. Several threads may call it at once.
   void work();
 
+  /// While one worker runs it: calls `action` between two blocks, once `time` has passed.
+  void when_late(std::chrono::steady_clock::time_point time, std::function<void()> action);
+
   /// Positions in the order in which blocks start.
   struct Batch {
     std::uint64_t first = 0;
@@ -67,6 +72,8 @@ class Grid {
 
   LaunchObserver* const observer_;
   const std::uint64_t resident_limit_;
+  std::chrono::steady_clock::time_point late_from_;
+  std::function<void()> when_late_;
   std::atomic<ErrorCode> fault_ = ErrorCode::Success;
   alignas(64) std::atomic<std::uint64_t> next_block_ = 0;
   alignas(64) std::atomic<std::uint64_t> extra_residents_ = 0;

@@ -23,6 +23,8 @@ struct Kernel {
   const abi::Kernel& code;
   std::string name;  ///< Demangled, without its parameters.
   std::atomic<int> max_dynamic_shared;
+  /// A launch of up to so many threads is likely to be over before a second worker could help.
+  mutable std::atomic<std::uint64_t> brief_threads = 0;
 };
 
 /// One source file's kernels, and its variables on one device.

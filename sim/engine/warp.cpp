@@ -115,7 +115,7 @@ void Block::try_operation(Warp& warp, const Thread& thread) {
 }
 
 void Block::complete_operation(Warp& warp, u32 lanes) {
-  Thread* first = first_thread_of(warp);
+  Thread* first = warp.first;
   const WarpOp op = first[__builtin_ctz(lanes)].op;
   if (is_shuffle(op)) {
     for_each_lane(lanes, [&](u32 lane) {
@@ -137,7 +137,7 @@ void Block::complete_operation(Warp& warp, u32 lanes) {
 void Block::give_up_operation() {
   Warp& warp =
       **std::find_if(warp_order_.begin(), warp_order_.end(), [](const Warp* w) { return w->in_operation != 0; });
-  Thread* first = first_thread_of(warp);
+  Thread* first = warp.first;
   Thread& thread = first[__builtin_ctz(warp.in_operation)];
   const u32 joined = lanes_joined(warp, thread);
   const Thread& absent = first[__builtin_ctz(thread.mask & warp.live & ~joined)];
@@ -154,7 +154,7 @@ u32 Block::converge(Thread& thread, u32 site) {
 
 // Sites are numbered in program order, so letting the lowest go first brings divergent lanes together again.
 void Block::release_converged(Warp& warp) {
-  Thread* first = first_thread_of(warp);
+  Thread* first = warp.first;
   u32 lowest = abi::kNoSite;
   u32 lanes = 0;
   for_each_lane(warp.converging, [&](u32 lane) { lowest = std::min(lowest, first[lane].site); });

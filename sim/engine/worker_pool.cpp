@@ -3,6 +3,12 @@
 #include "sim/engine/grid.hpp"
 
 namespace simcu::sim {
+namespace {
+
+// A helper takes about this long to wake.
+constexpr std::chrono::microseconds kBriefLaunch{50};
+
+}  // namespace
 
 void WorkerPool::run(Grid& grid) {
   const auto useful = static_cast<int>(std::min(grid.launch.block_count() - 1, static_cast<u64>(helper_count_)));
@@ -12,17 +18,36 @@ void WorkerPool::run(Grid& grid) {
     return grid.work();
   }
   in_use_ = true;
-  grid_ = &grid;
-  for (; started_ < useful; ++started_) try_start_thread("simcu worker", [this] { help(); });
   lock.unlock();
-  posted_.notify_all();
 
+  const Launch& launch = grid.launch;
+  const u64 threads = launch.block_count() * launch.thread_count();
+  const auto late = std::chrono::steady_clock::now() + kBriefLaunch;
+  // A kernel with no vector form may have blocks that wait for each other.
+  if (launch.kernel.code.vector && threads <= launch.kernel.brief_threads) {
+    grid.when_late(late, [&] { post(grid, useful); });
+  } else {
+    post(grid, useful);
+  }
   grid.work();
+  if (std::chrono::steady_clock::now() > late) {
+    launch.kernel.brief_threads = std::min<u64>(launch.kernel.brief_threads, threads / 2);
+  } else if (threads > launch.kernel.brief_threads) {
+    launch.kernel.brief_threads = threads;
+  }
 
   lock.lock();
   grid_ = nullptr;
   left_.wait(lock, [this] { return helping_ == 0; });
   in_use_ = false;
+}
+
+void WorkerPool::post(Grid& grid, int useful) {
+  std::unique_lock lock(mutex_);
+  grid_ = &grid;
+  for (; started_ < useful; ++started_) try_start_thread("simcu worker", [this] { help(); });
+  lock.unlock();
+  posted_.notify_all();
 }
 
 void WorkerPool::help() {

@@ -17,6 +17,7 @@ class WorkerPool {
   void run(Grid& grid);
 
  private:
+  void post(Grid& grid, int useful);
   void help();
 
   const int helper_count_;

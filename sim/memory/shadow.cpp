@@ -1,18 +1,9 @@
 #include "sim/memory/shadow.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace simcu::sim {
-namespace {
-
-constexpr std::size_t kBytesPerEntry = 3 * sizeof(std::uint64_t);
-
-Cells cells_in(const LazyBytes& storage, std::size_t count) {
-  auto* first = reinterpret_cast<std::uint64_t*>(storage.data());
-  return {first, first + count, first + 2 * count};
-}
-
-}  // namespace
 
 void fill_with_pattern(char* bytes, std::uintptr_t address, std::size_t size) {
   const std::uint64_t twice = std::uint64_t{kUnwrittenPattern} << 32 | kUnwrittenPattern;
@@ -26,25 +17,16 @@ void Shadow::cover(std::uintptr_t start, std::size_t size) {
   release();
   start_ = start / 4 * 4;
   word_count_ = (start + size - start_ + 3) / 4;
-  word_storage_ = LazyBytes(word_count_ * kBytesPerEntry);
+  accesses.cover(start, size);
   written_storage_ = LazyBytes(word_count_);
-  words_ = cells_in(word_storage_, word_count_);
   written_ = reinterpret_cast<std::uint8_t*>(written_storage_.data());
 }
 
-void Shadow::reset() {
-  // Second reads and byte cells count only where these cells point to them.
-  std::memset(words_.write, 0, 2 * word_count_ * sizeof(std::uint64_t));
-  std::memset(written_, 0, word_count_);
-}
-
-void Shadow::forget_accesses() { word_storage_.clear(); }
+void Shadow::mark_all_unwritten() { std::memset(written_, 0, word_count_); }
 
 void Shadow::release() {
-  word_storage_ = {};
-  byte_storage_ = {};
+  accesses.release();
   written_storage_ = {};
-  has_bytes_ = false;
   blind_ = nullptr;
 }
 
@@ -54,18 +36,6 @@ void Shadow::share_written(std::uint8_t* written, const std::atomic<bool>* blind
 }
 
 void Shadow::copy_written_to(std::uint8_t* written) const { std::memcpy(written, written_, word_count_); }
-
-const Cells& Shadow::bytes() {
-  if (!has_bytes_.load(std::memory_order_acquire)) {
-    const std::lock_guard lock(bytes_mutex_);
-    if (!has_bytes_) {
-      byte_storage_ = LazyBytes(4 * word_count_ * kBytesPerEntry);
-      bytes_ = cells_in(byte_storage_, 4 * word_count_);
-      has_bytes_.store(true, std::memory_order_release);
-    }
-  }
-  return bytes_;
-}
 
 void Shadow::mark_written(std::uintptr_t address, std::size_t size) {
   const std::uintptr_t end = address + size;

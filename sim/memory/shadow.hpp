@@ -3,8 +3,8 @@
 
 #include <atomic>
 #include <cstdint>
-#include <mutex>
 
+#include "sim/memory/cell_table.hpp"
 #include "sim/platform/system.hpp"
 
 namespace simcu::sim {
@@ -15,32 +15,20 @@ inline constexpr std::uint32_t kUnwrittenPattern = 0xfffafdad;
 /// `address` is where `bytes` stands in the program, which decides the pattern's phase.
 void fill_with_pattern(char* bytes, std::uintptr_t address, std::size_t size);
 
-/// The accesses remembered for a row of words or bytes. The race checks give the values their meaning.
-struct Cells {
-  std::uint64_t* write = nullptr;
-  std::uint64_t* read = nullptr;
-  std::uint64_t* second_read = nullptr;
-};
-
 class Shadow {
  public:
   /// Starts with nothing written and nothing accessed.
   void cover(std::uintptr_t start, std::size_t size);
-  /// The same as covering the range again. It is for ranges that are small and used again at once.
-  void reset();
-  void forget_accesses();
+  void mark_all_unwritten();
   void release();
   /// Keeps the written bits in `written` from now on, where other processes see and change them.
   /// Once `blind` is set, one of those writes without a trace, so no byte may become unwritten again.
   void share_written(std::uint8_t* written, const std::atomic<bool>* blind);
   void copy_written_to(std::uint8_t* written) const;
-  [[nodiscard]] bool covers() const { return word_storage_.data() != nullptr; }
+  [[nodiscard]] bool covers() const { return written_storage_.data() != nullptr; }
 
   [[nodiscard]] std::size_t word_of(std::uintptr_t address) const { return (address - start_) / 4; }
   [[nodiscard]] std::size_t byte_of(std::uintptr_t address) const { return address - start_; }
-  [[nodiscard]] const Cells& words() const { return words_; }
-  /// For words that were accessed in parts. They are made at first use.
-  const Cells& bytes();
 
   /// For a range within one word.
   [[nodiscard]] bool is_written(std::uintptr_t address, unsigned size) const {
@@ -49,9 +37,10 @@ class Shadow {
   }
   void mark_written_in_word(std::uintptr_t address, unsigned size) {
     std::uint8_t* flags = &written_[word_of(address)];
+    if (is_written(address, size)) return;
     if (size == 4) {
       __atomic_store_n(flags, 0xf, __ATOMIC_RELAXED);
-    } else if (!is_written(address, size)) {
+    } else {
       __atomic_fetch_or(flags, bits_of(address, size), __ATOMIC_RELAXED);
     }
   }
@@ -59,6 +48,9 @@ class Shadow {
   void mark_written(std::uintptr_t address, std::size_t size);
   /// The length of the run at `address`, up to `size`, whose bytes are all written or all unwritten.
   [[nodiscard]] std::size_t run_length(std::uintptr_t address, std::size_t size) const;
+
+  /// Of global memory. Shared memory keeps its cells in a plain row.
+  CellTable accesses;
 
  private:
   static std::uint8_t bits_of(std::uintptr_t address, unsigned size) {
@@ -68,13 +60,7 @@ class Shadow {
   std::uintptr_t start_ = 0;
   std::uint8_t* written_ = nullptr;  ///< A byte for each word, with a bit for each of its bytes.
   const std::atomic<bool>* blind_ = nullptr;
-  Cells words_;
-  Cells bytes_;
   std::size_t word_count_ = 0;
-  std::atomic<bool> has_bytes_ = false;
-  std::mutex bytes_mutex_;
-  LazyBytes word_storage_;
-  LazyBytes byte_storage_;
   LazyBytes written_storage_;
 };
 

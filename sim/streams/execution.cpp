@@ -31,34 +31,65 @@ void Scheduler::want(const Clock& goal) {
   for (const Point point : goal) {
     if (const auto found = busy_.find(point.stream); found != busy_.end()) {
       found->second->wanted = std::max(found->second->wanted, point.tick);
+      offer(*found->second);
     }
   }
 }
 
 void Scheduler::want_everything() {
-  for (const auto& [number, stream] : busy_) stream->wanted = stream->issued;
+  for (const StreamNumber number : std::exchange(unwanted_, {})) {
+    Stream& stream = *busy_.at(number);
+    stream.wanted = stream.issued;
+    offer(stream);
+  }
 }
 
-bool Scheduler::is_ready(const Stream& stream) const {
-  if (stream.running || stream.wanted <= stream.finished) return false;
+void Scheduler::offer(Stream& stream) {
+  if (stream.state != State::Idle || stream.wanted <= stream.finished) return;
   const Work& next = *stream.tasks.front().work;
-  return (running_ == stalled_ || next.kind == Work::Kind::Callback) && is_done(*next.after);
+  if (stream.examined != next.after) {
+    stream.examined = next.after;
+    stream.done_points = 0;
+  }
+  stream.done_points = first_undone(*next.after, stream.done_points);
+  if (stream.done_points < next.after->size()) {
+    const Point needed = (*next.after)[stream.done_points];
+    busy_.at(needed.stream)->waiters.emplace(needed.tick, &stream);
+    stream.state = State::Blocked;
+    return;
+  }
+  // Newest first: of two operations that nothing orders, that is the order which the author least expects.
+  stream.rank = {settings_.seed == 0 ? next.serial : mix(mix(settings_.seed, picks_), stream.number), stream.number};
+  ready_set_of(stream).emplace(stream.rank, &stream);
+  stream.state = State::Ready;
+}
+
+std::map<Scheduler::Rank, Scheduler::Stream*>& Scheduler::ready_set_of(const Stream& stream) {
+  return stream.tasks.front().work->kind == Work::Kind::Callback ? ready_host_functions_ : ready_;
+}
+
+Scheduler::Stream* Scheduler::pick() const {
+  Stream* device_work = running_ == stalled_ && !ready_.empty() ? ready_.rbegin()->second : nullptr;
+  Stream* function = ready_host_functions_.empty() ? nullptr : ready_host_functions_.rbegin()->second;
+  return !function || (device_work && device_work->rank > function->rank) ? device_work : function;
 }
 
 // A waiting host takes only what its own goal needs, since other work may spin until that host acts.
-Scheduler::Stream* Scheduler::pick(const Clock* within) {
+Scheduler::Stream* Scheduler::pick_within(const Clock& goal) const {
+  if (running_ != stalled_) return nullptr;
+  // Whichever is shorter, the goal or the ready streams ahead of it, bounds the search.
+  auto ready = ready_.rbegin();
+  for (std::size_t tried = 0; ready != ready_.rend() && tried < goal.size(); ++ready, ++tried) {
+    if (tick_of(goal, ready->second->number) > ready->second->finished) return ready->second;
+  }
+  if (ready == ready_.rend()) return nullptr;
   Stream* best = nullptr;
-  std::uint64_t best_rank = 0;
-  for (const auto& [number, stream] : busy_) {
-    if (!is_ready(*stream)) continue;
-    const Work& next = *stream->tasks.front().work;
-    if (within && (next.kind == Work::Kind::Callback || tick_of(*within, number) < next.point.tick)) continue;
-    // Newest first: of two operations that nothing orders, that is the order which the author least expects.
-    const std::uint64_t rank = settings_.seed == 0 ? next.serial : mix(mix(settings_.seed, picks_), number);
-    if (!best || rank > best_rank) {
-      best = stream;
-      best_rank = rank;
-    }
+  for (const Point point : goal) {
+    const auto found = busy_.find(point.stream);
+    if (found == busy_.end()) continue;
+    Stream& stream = *found->second;
+    if (ready_.count(stream.rank) != 0 && point.tick > stream.finished && (!best || stream.rank > best->rank))
+      best = &stream;
   }
   return best;
 }
@@ -70,7 +101,8 @@ void Scheduler::run_next(Lock& lock, Stream& stream) {
   int& running = is_host_function ? running_host_functions_ : running_;
   ++running;
   ++picks_;
-  stream.running = true;
+  ready_set_of(stream).erase(stream.rank);
+  stream.state = State::Running;
   if (is_host_function) wake_background_if_needed();
   lock.unlock();
 
@@ -82,17 +114,25 @@ void Scheduler::run_next(Lock& lock, Stream& stream) {
   lock.lock();
   work->finished = true;
   --running;
-  stream.running = false;
+  stream.state = State::Idle;
   stream.tasks.pop_front();
   ++stream.finished;
+  oldest_serials_.erase(work->serial);
+  if (!stream.tasks.empty()) oldest_serials_.insert(stream.tasks.front().work->serial);
+  offer(stream);
+  while (!stream.waiters.empty() && stream.waiters.begin()->first <= stream.finished) {
+    Stream& waiter = *stream.waiters.extract(stream.waiters.begin()).mapped();
+    waiter.state = State::Idle;
+    offer(waiter);
+  }
   progress_.notify_all();
 }
 
 void Scheduler::drive(Lock& lock, const Clock& goal) {
   want(goal);
   ++waiting_hosts_;
-  while (!is_done(goal)) {
-    if (Stream* stream = pick(&goal)) {
+  for (std::size_t done = 0; (done = first_undone(goal, done)) < goal.size();) {
+    if (Stream* stream = pick_within(goal)) {
       run_next(lock, *stream);
     } else {
       wake_background_if_needed();
@@ -112,8 +152,8 @@ bool Scheduler::run_unless_stalled(const Clock& goal) {
   Lock lock(mutex_);
   want(goal);
   wake_background_if_needed();
-  while (!is_done(goal)) {
-    if (running_ != stalled_ || pick(nullptr)) {
+  for (std::size_t done = 0; (done = first_undone(goal, done)) < goal.size();) {
+    if (running_ != stalled_ || pick()) {
       progress_.wait(lock);
     } else if (running_host_functions_ == 0 ||
                progress_.wait_for(lock, kHostFunctionPatience) == std::cv_status::timeout) {
@@ -139,8 +179,7 @@ bool Scheduler::has_stalled_kernel() const {
 
 bool Scheduler::nothing_else_can_run() const {
   const Lock lock(mutex_);
-  return waiting_hosts_ > 0 && running_ == stalled_ && running_host_functions_ == 0 &&
-         std::none_of(busy_.begin(), busy_.end(), [this](const auto& entry) { return is_ready(*entry.second); });
+  return waiting_hosts_ > 0 && running_ == stalled_ && running_host_functions_ == 0 && !pick();
 }
 
 void Scheduler::start_soon(const Work& work, bool host_can_observe) {
@@ -160,7 +199,7 @@ void Scheduler::start_soon(const Work& work, bool host_can_observe) {
 }
 
 void Scheduler::wake_background_if_needed() {
-  if (pick(nullptr)) wake_background();
+  if (pick()) wake_background();
 }
 
 void Scheduler::wake_background() {
@@ -172,12 +211,12 @@ void Scheduler::wake_background() {
 void Scheduler::serve() {
   is_background_thread = true;
   Lock lock(mutex_);
-  for (;;) {
+  for (std::uint64_t serial_seen = 0;;) {
     if (deadline_ && *deadline_ <= std::chrono::steady_clock::now()) {
       deadline_.reset();
       want_everything();
     }
-    if (Stream* stream = pick(nullptr)) {
+    if (Stream* stream = pick()) {
       --idle_threads_;
       // This one may be held up for long, so another must keep the time.
       if (deadline_ && !timer_running_) wake_background();
@@ -186,6 +225,11 @@ void Scheduler::serve() {
     } else if (deadline_) {
       timer_running_ = true;
       work_available_.wait_until(lock, Time(*deadline_));
+      timer_running_ = false;
+    } else if (!settings_.checking && std::exchange(serial_seen, next_serial_) != next_serial_) {
+      // More work is likely to come soon, and waking this thread would cost the host more than a launch.
+      timer_running_ = true;
+      work_available_.wait_for(lock, kEagerDelay);
       timer_running_ = false;
     } else {
       work_available_.wait(lock);

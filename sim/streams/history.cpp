@@ -8,45 +8,61 @@ namespace {
 // Bounds the memory of a program that never waits.
 constexpr std::size_t kLongestHistory = 4096;
 
-template <class Works>
-auto first_not_waited_for(Works& works) {
-  return std::partition_point(works.begin(), works.end(),
-                              [](const auto& work) { return work->waited_before != Work::kNever; });
-}
-
 }  // namespace
 
 void History::add(const std::shared_ptr<Work>& work) {
   const std::lock_guard lock(mutex_);
-  auto& works = streams_[work->point.stream];
-  works.push_back(work);
-  if (works.size() > kLongestHistory) works.pop_front();
+  Stream& stream = streams_[work->point.stream];
+  stream.works.push_back(work);
+  stream.transfers += work->footprints.size();
+  transfers_.add(work);
+  latest_serial_ = work->serial;
+  if (stream.works.size() > kLongestHistory) drop_oldest(stream);
+}
+
+void History::drop_oldest(Stream& stream) {
+  stream.transfers -= stream.works.front()->footprints.size();
+  transfers_.remove(*stream.works.front());
+  stream.works.pop_front();
+}
+
+void History::retire_later(StreamNumber number, Stream& stream) {
+  const std::uint64_t waited_before = stream.works.front()->waited_before;
+  stream.is_retiring = waited_before != Work::kNever;
+  if (stream.is_retiring) retiring_.emplace(waited_before, number);
 }
 
 void History::mark_waited(Point point, std::uint64_t next_serial) {
   const std::lock_guard lock(mutex_);
   const auto stream = streams_.find(point.stream);
   if (stream == streams_.end()) return;
-  auto& works = stream->second;
-  for (auto at = first_not_waited_for(works); at != works.end() && (*at)->point.tick <= point.tick; ++at) {
-    (*at)->waited_before = next_serial;
-  }
+  auto& works = stream->second.works;
+  auto at = std::partition_point(works.begin(), works.end(),
+                                 [](const auto& work) { return work->waited_before != Work::kNever; });
+  for (; at != works.end() && (*at)->point.tick <= point.tick; ++at) (*at)->waited_before = next_serial;
+  if (!stream->second.is_retiring) retire_later(point.stream, stream->second);
 }
 
 void History::retire(std::uint64_t oldest_unfinished) {
   const std::lock_guard lock(mutex_);
-  for (auto stream = streams_.begin(); stream != streams_.end();) {
-    auto& works = stream->second;
-    while (!works.empty() && works.front()->waited_before <= oldest_unfinished) works.pop_front();
-    stream = works.empty() ? streams_.erase(stream) : std::next(stream);
+  while (!retiring_.empty() && retiring_.begin()->first <= oldest_unfinished) {
+    const StreamNumber number = retiring_.extract(retiring_.begin()).value().second;
+    Stream& stream = streams_.at(number);
+    while (!stream.works.empty() && stream.works.front()->waited_before <= oldest_unfinished) drop_oldest(stream);
+    if (stream.works.empty()) {
+      streams_.erase(number);
+    } else {
+      retire_later(number, stream);
+    }
   }
 }
 
 WorkList History::unordered_with(const Work& work) const {
   const std::lock_guard lock(mutex_);
   WorkList unordered;
-  for (const auto& [stream, works] : streams_) {
-    if (stream == work.point.stream) continue;
+  for (const auto& [number, stream] : streams_) {
+    if (number == work.point.stream) continue;
+    const auto& works = stream.works;
     auto at =
         std::partition_point(works.begin(), works.end(), [&](const auto& other) { return other->precedes(work); });
     for (; at != works.end() && !work.precedes(**at); ++at) unordered.push_back(*at);
@@ -54,11 +70,21 @@ WorkList History::unordered_with(const Work& work) const {
   return unordered;
 }
 
-WorkList History::not_waited_for() const {
+bool History::has_other_streams_than(const Work& work) const {
   const std::lock_guard lock(mutex_);
-  WorkList list;
-  for (const auto& [stream, works] : streams_) list.insert(list.end(), first_not_waited_for(works), works.end());
-  return list;
+  return streams_.size() > streams_.count(work.point.stream);
+}
+
+std::vector<Transfer> History::transfers_unordered_with(const Work& work, std::uintptr_t start, std::uintptr_t end,
+                                                        bool writes) const {
+  const std::lock_guard lock(mutex_);
+  return transfers_.unordered_with(work, start, end, writes);
+}
+
+History::Transfers History::transfers_beside(const Work& work) const {
+  const std::lock_guard lock(mutex_);
+  const auto own = streams_.find(work.point.stream);
+  return {transfers_.size() - (own == streams_.end() ? 0 : own->second.transfers), latest_serial_};
 }
 
 }  // namespace simcu::sim

@@ -4,9 +4,10 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <vector>
 
-#include "sim/streams/work.hpp"
+#include "sim/streams/footprint_index.hpp"
 
 namespace simcu::sim {
 
@@ -20,13 +21,34 @@ class History {
   /// Drops what precedes all work from `oldest_unfinished` on.
   void retire(std::uint64_t oldest_unfinished);
 
-  /// The work that neither precedes nor follows `work`.
+  /// The work that neither precedes nor follows `work`. This alone takes time for each stream.
   [[nodiscard]] WorkList unordered_with(const Work& work) const;
-  [[nodiscard]] WorkList not_waited_for() const;
+  [[nodiscard]] bool has_other_streams_than(const Work& work) const;
+  [[nodiscard]] std::vector<Transfer> transfers_unordered_with(const Work& work, std::uintptr_t start,
+                                                               std::uintptr_t end, bool writes) const;
+  struct Transfers {
+    std::size_t count;
+    std::uint64_t latest_serial;
+  };
+  /// Those in other streams than that of `work`.
+  [[nodiscard]] Transfers transfers_beside(const Work& work) const;
 
  private:
+  struct Stream {
+    std::deque<std::shared_ptr<Work>> works;
+    std::size_t transfers = 0;
+    bool is_retiring = false;
+  };
+
+  void drop_oldest(Stream& stream);
+  void retire_later(StreamNumber number, Stream& stream);
+
   mutable std::mutex mutex_;
-  std::map<StreamNumber, std::deque<std::shared_ptr<Work>>> streams_;
+  std::map<StreamNumber, Stream> streams_;
+  /// The streams whose oldest work has been waited for, by when.
+  std::set<std::pair<std::uint64_t, StreamNumber>> retiring_;
+  FootprintIndex transfers_;
+  std::uint64_t latest_serial_ = 0;
 };
 
 }  // namespace simcu::sim

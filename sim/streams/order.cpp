@@ -17,6 +17,14 @@ void advance(Clock& clock, Point point) {
   }
 }
 
+Clock clock_of(std::vector<Point> points) {
+  std::sort(points.begin(), points.end(),
+            [](Point a, Point b) { return a.stream != b.stream ? a.stream < b.stream : a.tick > b.tick; });
+  points.erase(std::unique(points.begin(), points.end(), [](Point a, Point b) { return a.stream == b.stream; }),
+               points.end());
+  return points;
+}
+
 void refuse_in_host_function() {
   if (Scheduler::current_host_function()) {
     throw Error(ErrorCode::NotPermitted, "a host function that runs in a stream must not use the device");
@@ -81,38 +89,42 @@ Clock Scheduler::goal_of(const Work& work) {
   return goal;
 }
 
-void Scheduler::add_work_of(const Stream& stream, Clock& clock) {
-  for (const Point point : *stream.after) advance(clock, point);
-  advance(clock, {stream.number, stream.issued});
+void Scheduler::add_work_of(const Stream& stream, std::vector<Point>& points) {
+  points.insert(points.end(), stream.after->begin(), stream.after->end());
+  points.insert(points.end(), stream.awaited.begin(), stream.awaited.end());
+  points.push_back({stream.number, stream.issued});
 }
 
-void Scheduler::follow(Stream& stream, const Clock& earlier) {
+void Scheduler::merge_awaited(Stream& stream) {
+  if (stream.awaited.empty()) return;
+  const Clock added = clock_of(std::exchange(stream.awaited, {}));
+  Clock both(added.size() + stream.after->size());
+  std::merge(added.begin(), added.end(), stream.after->begin(), stream.after->end(), both.begin(),
+             [](Point a, Point b) { return a.stream < b.stream; });
   auto merged = std::make_shared<Clock>();
-  for (const Clock* clock : {stream.after.get(), &earlier}) {
-    for (const Point point : *clock) {
-      const auto other = busy_.find(point.stream);
-      if (other != busy_.end() && other->second != &stream && other->second->waited < point.tick) {
-        advance(*merged, point);
-      }
-    }
+  for (const Point point : both) {
+    const auto other = busy_.find(point.stream);
+    if (other == busy_.end() || other->second == &stream || other->second->waited >= point.tick) continue;
+    if (merged->empty() || merged->back().stream != point.stream) merged->push_back(point);
+    merged->back().tick = std::max(merged->back().tick, point.tick);
   }
   stream.after = std::move(merged);
 }
 
-void Scheduler::follow_default_stream_rules(Stream& stream) {
-  Clock earlier;
+void Scheduler::add_default_stream_rules(Stream& stream, std::vector<Point>& earlier) {
   auto follow_all_of = [&](const Stream& other) {
     if (tick_of(*stream.after, other.number) < other.issued) add_work_of(other, earlier);
   };
   const StreamNumber legacy = default_stream(stream.device);
   if (stream.number == legacy) {
-    for (const auto& [number, other] : busy_) {
-      if (other != &stream && other->blocking && other->device == stream.device) follow_all_of(*other);
+    for (auto at = unfollowed_.begin(); at != unfollowed_.end();) {
+      const Stream& other = *busy_.at(*at);
+      if (other.device == stream.device) follow_all_of(other);
+      at = other.device == stream.device ? unfollowed_.erase(at) : std::next(at);
     }
   } else if (const auto found = busy_.find(legacy); stream.blocking && found != busy_.end()) {
     follow_all_of(*found->second);
   }
-  if (!earlier.empty()) follow(stream, earlier);
 }
 
 void Scheduler::enqueue(StreamNumber stream_number, Task task, const Work* awaited,
@@ -120,16 +132,22 @@ void Scheduler::enqueue(StreamNumber stream_number, Task task, const Work* await
   refuse_in_host_function();
   Lock lock(mutex_);
   Stream& stream = streams_.at(stream_number);
-  follow_default_stream_rules(stream);
-  if (awaited) follow(stream, goal_of(*awaited));
+  std::vector<Point> earlier = awaited ? goal_of(*awaited) : Clock();
+  add_default_stream_rules(stream, earlier);
+  stream.awaited.insert(stream.awaited.end(), earlier.begin(), earlier.end());
+  // Nothing refers to an event wait but its own stream, so its clock need not repeat what that already follows.
+  if (!awaited || stream.awaited.size() > kLongestQueue + stream.after->size()) merge_awaited(stream);
 
   Work& work = *task.work;
   work.point = {stream_number, ++stream.issued};
   work.device = stream.device;
   work.in_default_stream = stream_number >= kFirstDefault;
   work.serial = next_serial_++;
-  work.after = stream.after;
+  work.after = awaited ? std::make_shared<Clock>(clock_of(std::move(earlier))) : stream.after;
   busy_[stream_number] = &stream;
+  unwanted_.insert(stream_number);
+  if (stream.blocking && !work.in_default_stream) unfollowed_.insert(stream_number);
+  if (stream.tasks.empty()) oldest_serials_.insert(work.serial);
   if (settings_.checking && (work.kind == Work::Kind::Kernel || !work.footprints.empty())) history_.add(task.work);
   stream.tasks.push_back(std::move(task));
   start_soon(work, issued());
@@ -146,7 +164,7 @@ Clock Scheduler::goal_of_stream(StreamNumber stream_number) const {
       if (other->blocking && other->device == asked.device) add_work_of(*other, goal);
     }
   }
-  return goal;
+  return clock_of(std::move(goal));
 }
 
 Clock Scheduler::goal_of_device(std::optional<int> device) const {
@@ -155,14 +173,15 @@ Clock Scheduler::goal_of_device(std::optional<int> device) const {
   for (const auto& [number, stream] : busy_) {
     if (!device || stream->device == *device) add_work_of(*stream, goal);
   }
-  return goal;
+  return clock_of(std::move(goal));
 }
 
-bool Scheduler::is_done(const Clock& goal) const {
-  return std::all_of(goal.begin(), goal.end(), [this](Point point) {
-    const auto found = busy_.find(point.stream);
-    return found == busy_.end() || found->second->finished >= point.tick;
-  });
+std::size_t Scheduler::first_undone(const Clock& goal, std::size_t first) const {
+  for (; first < goal.size(); ++first) {
+    const auto found = busy_.find(goal[first].stream);
+    if (found != busy_.end() && found->second->finished < goal[first].tick) break;
+  }
+  return first;
 }
 
 void Scheduler::mark_waited(Lock& lock, const Clock& goal) {
@@ -174,6 +193,8 @@ void Scheduler::mark_waited(Lock& lock, const Clock& goal) {
     history_.mark_waited(point, next_serial_);
     if (stream.waited < stream.issued) continue;
     busy_.erase(found);
+    unwanted_.erase(point.stream);
+    unfollowed_.erase(point.stream);
     if (stream.destroyed) streams_.erase(point.stream);
   }
   if (busy_.empty()) deadline_.reset();
@@ -193,7 +214,7 @@ void Scheduler::wait(const Clock& goal) {
 bool Scheduler::query(const Clock& goal) {
   refuse_in_host_function();
   Lock lock(mutex_);
-  if (is_done(goal)) {
+  if (first_undone(goal) == goal.size()) {
     mark_waited(lock, goal);
     return true;
   }
@@ -220,11 +241,7 @@ std::uint64_t Scheduler::oldest_unfinished() const {
 }
 
 std::uint64_t Scheduler::oldest_unfinished_locked() const {
-  std::uint64_t oldest = next_serial_;
-  for (const auto& [number, stream] : busy_) {
-    if (!stream->tasks.empty()) oldest = std::min(oldest, stream->tasks.front().work->serial);
-  }
-  return oldest;
+  return oldest_serials_.empty() ? next_serial_ : *oldest_serials_.begin();
 }
 
 }  // namespace simcu::sim

@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 
 #include "sim/settings.hpp"
 #include "sim/streams/history.hpp"
@@ -75,14 +76,26 @@ class Scheduler {
   using Time = std::chrono::steady_clock::time_point;
   static constexpr StreamNumber kFirstDefault = StreamNumber{1} << 48;
 
+  /// Of a stream's oldest work. It is idle if there is none, or if nobody wants it yet.
+  enum class State : char { Idle, Blocked, Ready, Running };
+  /// The highest runs first.
+  using Rank = std::pair<std::uint64_t, StreamNumber>;
+
   struct Stream {
     StreamNumber number = 0;
     int device = 0;
     bool blocking = true;
     bool destroyed = false;
-    bool running = false;
+    State state = State::Idle;
     std::deque<Task> tasks;
     std::shared_ptr<const Clock> after = std::make_shared<Clock>();
+    /// More that its next work follows, in any order. A row of event waits is merged into `after` once.
+    std::vector<Point> awaited;
+    /// The first `done_points` of `examined` are known to be done.
+    std::shared_ptr<const Clock> examined;
+    std::size_t done_points = 0;
+    Rank rank;                                      ///< While it is ready.
+    std::multimap<std::uint64_t, Stream*> waiters;  ///< Blocked streams, by the tick of this one that they need.
     // Counts of operations, each at most the next.
     std::uint64_t waited = 0;
     std::uint64_t finished = 0;
@@ -91,18 +104,23 @@ class Scheduler {
   };
 
   // Order.
-  static void add_work_of(const Stream& stream, Clock& clock);
-  void follow(Stream& stream, const Clock& earlier);
-  void follow_default_stream_rules(Stream& stream);
-  [[nodiscard]] bool is_done(const Clock& goal) const;
+  /// This leaves `points` in any order.
+  static void add_work_of(const Stream& stream, std::vector<Point>& points);
+  void merge_awaited(Stream& stream);
+  void add_default_stream_rules(Stream& stream, std::vector<Point>& earlier);
+  /// The first point from `first` on that is not done, or the size of `goal`.
+  [[nodiscard]] std::size_t first_undone(const Clock& goal, std::size_t first = 0) const;
   void mark_waited(Lock& lock, const Clock& goal);
   [[nodiscard]] std::uint64_t oldest_unfinished_locked() const;
 
   // Execution.
   void want(const Clock& goal);
   void want_everything();
-  [[nodiscard]] bool is_ready(const Stream& stream) const;
-  Stream* pick(const Clock* within);
+  /// Makes an idle stream ready or blocked, if its oldest work is wanted.
+  void offer(Stream& stream);
+  std::map<Rank, Stream*>& ready_set_of(const Stream& stream);
+  [[nodiscard]] Stream* pick() const;
+  [[nodiscard]] Stream* pick_within(const Clock& goal) const;
   void run_next(Lock& lock, Stream& stream);
   void drive(Lock& lock, const Clock& goal);
   void start_soon(const Work& work, bool host_can_observe);
@@ -119,6 +137,12 @@ class Scheduler {
   std::condition_variable work_available_;
   std::map<StreamNumber, Stream> streams_;
   std::map<StreamNumber, Stream*> busy_;  ///< Those with work that the host has not waited for.
+  // These keep the cost of an operation from growing with the number of busy streams.
+  std::map<Rank, Stream*> ready_;
+  std::map<Rank, Stream*> ready_host_functions_;
+  std::set<StreamNumber> unwanted_;    ///< Busy streams that may have work which nobody wants yet.
+  std::set<StreamNumber> unfollowed_;  ///< Busy blocking streams with work that their default stream does not follow.
+  std::set<std::uint64_t> oldest_serials_;  ///< Of each stream's unfinished work.
   StreamNumber last_stream_ = 0;
   std::uint64_t next_serial_ = 1;
   std::uint64_t picks_ = 0;

@@ -1,0 +1,43 @@
+#include "sim/checks/hazards.hpp"
+
+#include <algorithm>
+
+namespace simcu::sim {
+
+Hazards::Hazards(const History& history, const Work& launch)
+    : history_(history), launch_(launch), known_(history.transfers_beside(launch)), may_exist_(known_.count != 0) {}
+
+std::optional<Transfer> Hazards::at(std::uintptr_t address, std::size_t size, bool writes) {
+  if (!may_exist()) return std::nullopt;
+  auto conflicts = [&](const Transfer& transfer) {
+    return (writes || transfer.footprint->writes) && transfer.footprint->first_in(address, size) != 0 &&
+           transfer.work->serial <= known_.latest_serial;
+  };
+  if (is_listed_.load(std::memory_order_acquire)) {
+    auto i = static_cast<std::size_t>(std::upper_bound(reach_.begin(), reach_.end(), address) - reach_.begin());
+    for (; i < list_.size() && list_[i].footprint->start < address + size; ++i) {
+      if (conflicts(list_[i])) return list_[i];
+    }
+    return std::nullopt;
+  }
+  if (++questions_ == known_.count) make_list();
+  const std::vector<Transfer> near = history_.transfers_unordered_with(launch_, address, address + size, writes);
+  const auto found = std::find_if(near.begin(), near.end(), conflicts);
+  return found == near.end() ? std::nullopt : std::optional(*found);
+}
+
+bool Hazards::any_at(std::uintptr_t address, std::size_t size, bool writes) {
+  return at(address, size, writes).has_value();
+}
+
+void Hazards::make_list() {
+  list_ = history_.transfers_unordered_with(launch_, 0, UINTPTR_MAX, true);
+  std::stable_sort(list_.begin(), list_.end(),
+                   [](const Transfer& a, const Transfer& b) { return a.footprint->start < b.footprint->start; });
+  for (const Transfer& transfer : list_)
+    reach_.push_back(std::max(reach_.empty() ? 0 : reach_.back(), transfer.footprint->end()));
+  is_listed_.store(true, std::memory_order_release);
+  may_exist_ = !list_.empty();
+}
+
+}  // namespace simcu::sim

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "sim/streams/history.hpp"
+
+namespace simcu::sim {
+
+/// The transfers that were issued before a launch began to run, and that nothing orders with it.
+///
+/// Listing them takes time for each transfer, and asking the history takes time for each access. So it asks until
+/// that has cost about as much as the list would.
+class Hazards {
+ public:
+  Hazards(const History& history, const Work& launch);
+
+  [[nodiscard]] bool may_exist() const { return may_exist_.load(std::memory_order_relaxed); }
+  /// One that conflicts with an access.
+  std::optional<Transfer> at(std::uintptr_t address, std::size_t size, bool writes);
+  bool any_at(std::uintptr_t address, std::size_t size, bool writes);
+
+ private:
+  void make_list();
+
+  const History& history_;
+  const Work& launch_;
+  const History::Transfers known_;
+  std::atomic<bool> may_exist_;
+  std::atomic<std::size_t> questions_ = 0;
+  std::atomic<bool> is_listed_ = false;
+  std::vector<Transfer> list_;         ///< By start.
+  std::vector<std::uintptr_t> reach_;  ///< The furthest end among the list up to each.
+};
+
+}  // namespace simcu::sim

@@ -1,0 +1,118 @@
+// How an access changes the cells of its bytes, and which remembered accesses it may race with.
+//
+// Cells hold the last write and two reads. Of three reads that nothing orders, the two furthest apart stay:
+// whatever follows both of them follows the third too, unless it does so through a fence.
+#pragma once
+
+#include "sim/checks/block_checks.hpp"
+
+namespace simcu::sim {
+
+/// Whether a read of shared memory can neither race nor add to what its cells hold: it was written before
+/// the last barrier, and since then two threads have read it that are as far apart as this one is from them.
+/// Most reads of a tile are of this kind.
+inline bool is_redundant_shared_read(const BlockChecks& checks, const Cells& cells, u32 warp) {
+  const std::uint64_t unordered_from = checks.first_cell_without_order();
+  if (cells.second_read < unordered_from || cells.read < unordered_from || cells.write >= unordered_from) return false;
+  const Cell first(cells.read);
+  const Cell second(cells.second_read);
+  const u32 first_warp = first.thread() / kWarpSize;
+  return !Cell(first.bits | second.bits).is_atomic() &&
+         (first_warp != second.thread() / kWarpSize || first_warp == warp);
+}
+
+/// Each rule calls `meet` with the accesses that conflict with this one, and that no barrier or stream order
+/// separates from it.
+template <abi::Space Space, bool Simple = false>
+class RaceRules {
+ public:
+  RaceRules(const BlockChecks& checks, const Thread& thread, u32 site, bool atomic = false)
+      : checks_(checks), thread_(thread), mine_(checks.cell_for(thread, site).bits | (atomic ? Cell::kAtomic : 0)) {}
+
+  template <class Meet>
+  [[gnu::always_inline]] void read(Cells& cells, Meet& meet) const {
+    note_overlapping(cells, meet);
+    must_follow(Cell(cells.write), meet);
+  }
+
+  template <class Meet>
+  [[gnu::always_inline]] void update_atomically(Cells& cells, Meet& meet) const {
+    note_overlapping(cells, meet);
+    if (Cell(cells.write).repeats(mine_)) return;
+    must_follow(Cell(cells.write), meet);
+    cells.write = mine_.bits;
+  }
+
+  /// `keeps_value` says whether the store leaves memory as it is.
+  template <class KeepsValue, class Meet>
+  [[gnu::always_inline]] void write(Cells& cells, KeepsValue keeps_value, Meet& meet) const {
+    // Stores of one value give that value in any order.
+    if (const Cell last(cells.write); !follows(last) && (last.is_atomic() || !keeps_value())) meet(last);
+    must_follow_reads(cells, meet);
+    // What follows this store follows those reads too, and the cells are free for later ones.
+    cells = {mine_.bits, 0, 0};
+  }
+
+  template <class Meet>
+  void write_volatile(Cells& cells, Meet& meet) const {
+    must_follow(Cell(cells.write), meet);
+    must_follow_reads(cells, meet);
+    cells.write = mine_.bits;
+  }
+
+ private:
+  enum Distance : char { kInWarp, kInBlock, kInLaunch, kBeyond };
+
+  [[gnu::always_inline]] bool follows(Cell cell) const {
+    return checks_.template follows<Space, Simple>(thread_, cell);
+  }
+
+  template <class Meet>
+  [[gnu::always_inline]] void must_follow(Cell cell, Meet& meet) const {
+    if (!follows(cell)) meet(cell);
+  }
+
+  template <class Meet>
+  [[gnu::always_inline]] void must_follow_reads(const Cells& cells, Meet& meet) const {
+    if (cells.read == 0) return;
+    must_follow(Cell(cells.read), meet);
+    if (cells.second_read != 0) must_follow(Cell(cells.second_read), meet);
+  }
+
+  [[gnu::always_inline]] Distance distance(Cell cell) const {
+    if (Space == abi::Space::Global && !checks_.template owns<Simple>(cell.epoch()))
+      return cell.epoch() < checks_.launch->epochs.first ? kBeyond : kInLaunch;
+    return cell.thread() / kWarpSize == thread_.warp() ? kInWarp : kInBlock;
+  }
+
+  /// Then a third adds nothing, and workers that all read one table do not fight over its cells.
+  [[gnu::always_inline]] bool are_reads_by_two_blocks(Cell first, Cell second) const {
+    const Extent& all = checks_.launch->epochs;
+    return Space == abi::Space::Global && !Cell(first.bits | second.bits | mine_.bits).is_atomic() &&
+           all.holds(first.epoch()) && all.holds(second.epoch()) &&
+           all.block_of(first.epoch()) != all.block_of(second.epoch()) && !checks_.launch->fences.any_sent();
+  }
+
+  /// Reads may overlap with reads, and atomics with atomics.
+  template <class Meet>
+  [[gnu::always_inline]] void note_overlapping(Cells& cells, Meet& meet) const {
+    const Cell first(cells.read);
+    const Cell second(cells.second_read);
+    if (first.repeats(mine_)) return;
+    if (follows(first)) {
+      cells.read = mine_.bits;
+    } else {
+      if (first.is_atomic() != mine_.is_atomic()) meet(first);
+      if (second.repeats(mine_)) return;
+      if (follows(second) || (distance(first) == distance(second) && !are_reads_by_two_blocks(first, second)))
+        cells.second_read = mine_.bits;
+    }
+    if (second.is_atomic() != mine_.is_atomic()) must_follow(second, meet);
+  }
+
+  const BlockChecks& checks_;
+  const Thread& thread_;
+  const Cell mine_;
+};
+
+}  // namespace simcu::sim

@@ -1,0 +1,157 @@
+// What the checked image calls for plain scalars and for atomics. Nearly all of them need no more than a look at
+// their bounds and their cells; the rest go on to access.cpp.
+#include "sim/checks/access.hpp"
+#include "sim/checks/races.hpp"
+
+namespace simcu::sim::abi {
+namespace {
+
+template <unsigned Size>
+bool is_aligned_within(const Origin* origin, std::uintptr_t address) {
+  return Size <= origin->size && address - origin->base <= origin->size - Size && address % Size == 0;
+}
+
+template <unsigned Size>
+bool is_all_written(const Span& span, std::uintptr_t address) {
+  return span.shadow.is_written(address, std::min(Size, 4U)) && (Size <= 4 || span.shadow.is_written(address + 4, 4));
+}
+
+template <Space In, bool Simple>
+[[gnu::always_inline]] inline bool is_free_for(const BlockChecks& checks, const Span& span, std::uintptr_t address,
+                                               unsigned size, bool writes) {
+  if (In == Space::Shared) return true;
+  if (writes && span.read_only) return false;
+  return Simple || !checks.launch->hazards.may_exist() || !checks.launch->hazards.any_at(address, size, writes);
+}
+
+template <Space In, unsigned Size, bool Simple = true>
+[[gnu::noinline, gnu::flatten]] void* load_in(const Origin* origin, void* address, u32 site) {
+  const auto at = reinterpret_cast<std::uintptr_t>(address);
+  const sim::Thread& thread = current_thread();
+  const BlockChecks& checks = current_checks();
+  Span& span = span_of(origin);
+  const RaceRules<In, Simple> rules(checks, thread, site);
+  auto read = [&](Cells& cells, unsigned /*offset*/, bool& met) {
+    auto meet = [&](Cell /*rival*/) { met = true; };
+    rules.read(cells, meet);
+  };
+  if (is_free_for<In, Simple>(checks, span, at, Size, false) &&
+      try_without_rivals<In, Size, false>(span, at, read, [] {}))
+    return span.storage(at);
+  return check_access(origin, address, site, Size);
+}
+
+template <unsigned Size>
+[[gnu::always_inline]] inline void* load_scalar(const Origin* origin, void* address, u32 site) {
+  const auto at = reinterpret_cast<std::uintptr_t>(address);
+  if (!is_aligned_within<Size>(origin, at)) return check_access(origin, address, site, Size);
+  if (!is_tracked(origin)) return address;
+  if (!is_all_written<Size>(span_of(origin), at)) return check_access(origin, address, site, Size);
+  if (origin->space == Space::Global) {
+    return current_checks().is_simple() ? load_in<Space::Global, Size>(origin, address, site)
+                                        : load_in<Space::Global, Size, false>(origin, address, site);
+  }
+
+  constexpr Grain kGrain = grain_of(0, Size);
+  auto& span = static_cast<SharedSpan&>(span_of(origin));
+  if (span.grain == kGrain) {
+    const sim::Thread& thread = current_thread();
+    const BlockChecks& checks = current_checks();
+    const Cells* cells = span.cells_at(at, kGrain);
+    if (is_redundant_shared_read(checks, cells[0], thread.warp()) &&
+        (Size <= 4 || is_redundant_shared_read(checks, cells[1], thread.warp()))) {
+      return address;
+    }
+  }
+  return load_in<Space::Shared, Size>(origin, address, site);
+}
+
+template <Space In, unsigned Size, bool Simple = true>
+[[gnu::noinline, gnu::flatten]] void store_in(const Origin* origin, void* address, u32 site, u64 bits) {
+  constexpr unsigned kPart = std::min(Size, 4U);
+  const auto at = reinterpret_cast<std::uintptr_t>(address);
+  const sim::Thread& thread = current_thread();
+  const BlockChecks& checks = current_checks();
+  Span& span = span_of(origin);
+  const RaceRules<In, Simple> rules(checks, thread, site);
+  auto write = [&](Cells& cells, unsigned offset, bool& met) {
+    auto meet = [&](Cell /*rival*/) { met = true; };
+    const u64 part = bits >> 8 * offset;
+    rules.write(cells, [&] { return std::memcmp(span.storage(at) + offset, &part, kPart) == 0; }, meet);
+  };
+  auto store = [&] {
+    const u64 value = bits;
+    std::memcpy(span.storage(at), &value, Size);
+    for (unsigned offset = 0; offset < Size; offset += kPart) span.shadow.mark_written_in_word(at + offset, kPart);
+  };
+  if (is_free_for<In, Simple>(checks, span, at, Size, true) &&
+      try_without_rivals<In, Size, true>(span, at, write, store))
+    return;
+  check_and_store(origin, address, site, bits, Size);
+}
+
+template <unsigned Size>
+[[gnu::always_inline]] inline void store_scalar(const Origin* origin, void* address, u32 site, u64 bits) {
+  if (!is_aligned_within<Size>(origin, reinterpret_cast<std::uintptr_t>(address)) || !is_tracked(origin))
+    return check_and_store(origin, address, site, bits, Size);
+  if (origin->space == Space::Shared) return store_in<Space::Shared, Size>(origin, address, site, bits);
+  if (current_checks().is_simple()) return store_in<Space::Global, Size>(origin, address, site, bits);
+  return store_in<Space::Global, Size, false>(origin, address, site, bits);
+}
+
+template <Space In, unsigned Size>
+[[gnu::flatten]] bool try_atomic_in(const BlockChecks& checks, Span& span, std::uintptr_t at, u32 site) {
+  const RaceRules<In> rules(checks, current_thread(), site, true);
+  auto update = [&](Cells& cells, unsigned /*offset*/, bool& met) {
+    auto meet = [&](Cell rival) { met |= !rival.is_atomic(); };
+    rules.update_atomically(cells, meet);
+  };
+  return is_free_for<In, false>(checks, span, at, Size, true) &&
+         try_without_rivals<In, Size, true>(span, at, update, [] {});
+}
+
+template <unsigned Size>
+bool try_atomic(const Origin* origin, std::uintptr_t at, u32 site) {
+  if (!is_aligned_within<Size>(origin, at) || !is_tracked(origin) || !is_all_written<Size>(span_of(origin), at))
+    return false;
+  const sim::Thread& thread = current_thread();
+  BlockChecks& checks = current_checks();
+  const Site& described = checks.site(site);
+  if ((described.flags & (kAtomic | kWrites | kBlockScope)) != (kAtomic | kWrites) || described.alignment > Size)
+    return false;
+  if (origin->space == Space::Global ? !try_atomic_in<Space::Global, Size>(checks, span_of(origin), at, site)
+                                     : !try_atomic_in<Space::Shared, Size>(checks, span_of(origin), at, site)) {
+    return false;
+  }
+  checks.send_signal(thread, at);
+  return true;
+}
+
+}  // namespace
+
+void* simcu_access(const Origin* origin, void* address, u32 site, u64 size) {
+  const auto at = reinterpret_cast<std::uintptr_t>(address);
+  if (size == 4 ? try_atomic<4>(origin, at, site) : size == 8 && try_atomic<8>(origin, at, site))
+    return span_of(origin).storage(at);
+  return check_access(origin, address, site, size);
+}
+
+void* simcu_load1(const Origin* origin, void* address, u32 site) { return load_scalar<1>(origin, address, site); }
+void* simcu_load2(const Origin* origin, void* address, u32 site) { return load_scalar<2>(origin, address, site); }
+void* simcu_load4(const Origin* origin, void* address, u32 site) { return load_scalar<4>(origin, address, site); }
+void* simcu_load8(const Origin* origin, void* address, u32 site) { return load_scalar<8>(origin, address, site); }
+
+void simcu_store1(const Origin* origin, void* address, u32 site, u64 value) {
+  store_scalar<1>(origin, address, site, value);
+}
+void simcu_store2(const Origin* origin, void* address, u32 site, u64 value) {
+  store_scalar<2>(origin, address, site, value);
+}
+void simcu_store4(const Origin* origin, void* address, u32 site, u64 value) {
+  store_scalar<4>(origin, address, site, value);
+}
+void simcu_store8(const Origin* origin, void* address, u32 site, u64 value) {
+  store_scalar<8>(origin, address, site, value);
+}
+
+}  // namespace simcu::sim::abi
