@@ -201,19 +201,26 @@ bool Flow::solve(std::vector<Shape>& slots) {
 
 // A lane that waits elsewhere may be named in the mask, and reach a matching operation later.
 void require_lanes_together(const Flow& flow) {
+  const auto mask_of = [](const Instruction& operation) {
+    return operation.getOperand(callee_name(&operation).starts_with("nvvm_redux") ? 2 : 1);
+  };
   for (const auto& [at, block] : enumerate(flow.blocks)) {
-    SmallVector<StringRef> needing;
-    for (const Instruction& each : *block) {
-      if (callee_name(&each).starts_with("nvvm_redux") && flow.shape(&each) != Shape::Uniform)
+    for (const Instruction& operation : *block) {
+      const StringRef name = callee_name(&operation);
+      if (!is_warp_operation(&operation) || name == "nvvm_activemask") continue;
+      if (name.starts_with("nvvm_redux") && flow.shape(&operation) != Shape::Uniform)
         throw NeedsFibers{"a reduction over several masks"};
-      if (is_warp_operation(&each) && callee_name(&each) != "nvvm_activemask") needing.push_back(callee_name(&each));
-    }
-    if (needing.empty()) continue;
-    df_iterator_default_set<BasicBlock*> seen;
-    for (const unsigned other : flow.waiting[at].set_bits()) {
-      for (const BasicBlock* later : depth_first_ext(flow.blocks[other], seen)) {
-        if (any_of(*later, [&](const Instruction& each) { return is_contained(needing, callee_name(&each)); }))
-          throw NeedsFibers{"a warp operation where lanes have parted"};
+      // A mask from __activemask matches only itself, and only until it is taken again.
+      Value* taken = callee_name(mask_of(operation)) == "nvvm_activemask" ? mask_of(operation) : nullptr;
+      const auto matches = [&](const Instruction& other) {
+        return callee_name(&other) == name && (!taken || mask_of(other) == taken);
+      };
+      df_iterator_default_set<BasicBlock*> seen;
+      if (taken) seen.insert(cast<Instruction>(taken)->getParent());
+      for (const unsigned other : flow.waiting[at].set_bits()) {
+        for (const BasicBlock* later : depth_first_ext(flow.blocks[other], seen)) {
+          if (any_of(*later, matches)) throw NeedsFibers{"a warp operation where lanes have parted"};
+        }
       }
     }
   }

@@ -22,9 +22,16 @@ constexpr const char* kSimplify =
     "instcombine<no-verify-fixpoint>,simplifycfg,adce,lower-switch";
 
 /// Lanes run in step, so one that waits for another, or for another block, would wait for ever.
-bool may_wait(const CallInst& poll, u32 flags) {
-  if (flags & (abi::kPolls | abi::kOnlyWaits)) return true;
-  if (is_in_shared_memory(poll.getArgOperand(1))) return false;
+bool may_wait(const CallInst& poll, u32 flags, const Loop* loop) {
+  const bool steers = flags & (abi::kPolls | abi::kOnlyWaits);
+  if (is_in_shared_memory(poll.getArgOperand(1))) {
+    // At a barrier, all the block's threads get their turn.
+    return steers &&
+           !(loop && any_of(loop->blocks(), [](const BasicBlock* block) {
+               return any_of(*block, [](const Instruction& each) { return callee_name(&each).starts_with(kBarrier); });
+             }));
+  }
+  if (steers) return true;
   const Value* polled = poll.getArgOperand(2);
   while (isa<CastInst>(polled)) polled = cast<CastInst>(polled)->getOperand(0);
   const auto* update = dyn_cast<AtomicRMWInst>(polled);
@@ -158,6 +165,7 @@ bool is_fixed(const Instruction& instruction) {
 unsigned prepare(Function& kernel, const std::vector<abi::Site>& sites, std::size_t first_site,
                  const Machine& machine) {
   bool whole_warps = false;
+  const LoopInfo loops{DominatorTree(kernel)};
 
   for (CallInst* each : all_in<CallInst>(kernel)) {
     StringRef name = callee_name(each);
@@ -167,7 +175,8 @@ unsigned prepare(Function& kernel, const std::vector<abi::Site>& sites, std::siz
       throw NeedsFibers{"an operation with no vector form"};
     whole_warps |= is_warp_operation(each) || name.contains("sreg_lane") || name.contains("sreg_warpid");
     if (name == "simcu_poll") {
-      if (may_wait(*each, sites.at(constant_argument(*each, 0) - first_site).flags))
+      if (may_wait(*each, sites.at(constant_argument(*each, 0) - first_site).flags,
+                   loops.getLoopFor(each->getParent())))
         throw NeedsFibers{"a loop that may wait"};
       each->eraseFromParent();
     } else if (name == "simcu_lockstep") {

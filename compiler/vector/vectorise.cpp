@@ -22,10 +22,12 @@ constexpr std::size_t kAccessWork = 12;
 std::size_t work_in(const Flow& flow) {
   std::size_t work = 0;
   for (const BasicBlock* block : flow.blocks) {
-    for (const Instruction& each : *block)
-      work += flow.shape(&each) != Shape::Varying ? 1
-              : each.mayReadOrWriteMemory()       ? kAccessWork * flow.width
-                                                  : flow.width;
+    for (const Instruction& each : *block) {
+      const Value* address = getLoadStorePointerOperand(&each);
+      const bool has_slow_paths = each.mayReadOrWriteMemory() &&
+                                  !(address && is_in_shared_memory(address) && flow.shape(address) != Shape::Varying);
+      work += flow.shape(&each) != Shape::Varying ? 1 : has_slow_paths ? kAccessWork * flow.width : flow.width;
+    }
   }
   return work;
 }

@@ -66,6 +66,8 @@ Arena::Arena(bool guarded) {
   }
   file_ = file;
   file_size_ = size_;
+  // Kernels sweep through arrays, which with small pages takes more page faults and lookups than work.
+  if (!guarded) madvise(reinterpret_cast<void*>(base_), size_, MADV_HUGEPAGE);
   add_hole(base_, size_);
 }
 

@@ -45,7 +45,7 @@ class Writer:
 
     def integer(self, depth=2):
         if depth == 0:
-            return self.pick([*INTEGERS, *INTEGERS, "t", "g", "threadIdx.x", "blockIdx.x", "n", "seven"])
+            return self.pick([*INTEGERS, *INTEGERS, "t", "g", "threadIdx.x", "blockIdx.x", "unsigned(n)", "seven"])
         a, b = self.integer(depth - 1), self.integer(depth - 1)
         return self.pick(
             [
@@ -97,6 +97,8 @@ class Writer:
         choices = [
             f"tile[t] = {self.integer()}; __syncthreads(); {i} += tile[{source}]; __syncthreads();",
             f"if ({self.condition()}) tile[t] = {i}; __syncthreads(); {i} ^= tile[{source}]; __syncthreads();",
+            "for (;;) { if (t == 0) tile[0] = tile[0] % 4 + 1; __syncthreads(); const bool last = tile[0] == 4;"
+            f" __syncthreads(); if (last) break; {f} += 1; }}",
             f"{i} += __syncthreads_{self.pick(['count', 'or', 'and'])}({self.condition()});",
             f"atomicAdd(&tile[{source}], {self.integer(1)}); __syncthreads(); {i} += tile[t]; __syncthreads();",
         ]
