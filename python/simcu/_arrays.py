@@ -107,14 +107,8 @@ class _Indexable(Downloadable):
     def __setitem__(self, key: Any, value: Any) -> None:
         self.setitem(key, value)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return np.asarray, (self.copy_to_host(),)
-
     def __copy__(self) -> Self:
         return self._of(self._array.copy("C"), self._dtype)
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.__copy__()
 
 
 class DeviceRecord(_Indexable):

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike
 
 from . import _core
 from ._arrays import DeviceNDArray
-from ._host import host_array, native_dtype, ndarray_of, scalar_of
+from ._host import host_array, native_dtype, ndarray_of, require_strings, scalar_of
 from ._operands import device_operand, is_cuda_array
 from ._streams import StreamLike, Unpicklable, native_stream
 
@@ -86,8 +86,7 @@ def guvectorize(
     `params` is such as "T v, T k -> T scaled, float64 total", and `layout` such as "(n),()->(n),()".
     `types` lists what `T` may be, in order of preference. `preamble` goes before the body, at file scope.
     """
-    if not isinstance(layout, str):
-        raise TypeError(f"guvectorize: the layout must be a string, not {layout!r}")
+    require_strings("guvectorize", params=params, layout=layout, body=body, name=name, preamble=preamble)
     return Gufunc(params, layout, body, types, name, preamble)
 
 
@@ -95,4 +94,5 @@ def vectorize(
     params: str, body: str, *, types: Sequence[DTypeLike] | None = None, name: str = "gufunc", preamble: str = ""
 ) -> Gufunc:
     """`guvectorize` with the layout `()` for every operand."""
+    require_strings("vectorize", params=params, body=body, name=name, preamble=preamble)
     return Gufunc(params, None, body, types, name, preamble)

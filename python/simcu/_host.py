@@ -34,6 +34,12 @@ def integers(values: Any, what: str) -> list[int]:
     return [integer(value, f"each entry of the {what} {values!r}") for value in each]
 
 
+def require_strings(operation: str, **arguments: object) -> None:
+    for name, value in arguments.items():
+        if not isinstance(value, str):
+            raise TypeError(f"{operation}: {name} must be a string, not {value!r:.80}")
+
+
 def address_of(value: Any, what: str) -> int:
     number = integer(value, what, bits=65)
     if number < 0:

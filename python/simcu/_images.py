@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from . import _core
 from ._arrays import DeviceNDArray
 from ._host import integer
 from ._residency import Resident
-from ._streams import Unpicklable
 
 
 def _positions(key: Any) -> list[int]:
@@ -21,7 +20,7 @@ def _positions(key: Any) -> list[int]:
     return [integer(entry, "an image's index") for entry in entries]
 
 
-class Image(Resident, Unpicklable):
+class Image(Resident):
     """Pixels in rows with no padding. `like` supplies the width, height and format.
 
     A mapped image is host-accessible and starts zeroed; any other is device-only and uninitialised.
@@ -95,6 +94,12 @@ class Image(Resident, Unpicklable):
 
     def _as_array(self) -> DeviceNDArray:
         return DeviceNDArray._of(self._array)
+
+    def __copy__(self) -> Self:
+        other = type(self)(like=self, mapped=self.mapped, timestamp=self.timestamp)
+        other._array.copy_to_device(self._array, None)
+        other.implicit_host_transfer = self.implicit_host_transfer
+        return other
 
     def __len__(self) -> int:
         return self.shape[0] * self.shape[1]

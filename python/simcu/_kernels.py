@@ -10,7 +10,7 @@ import numpy as np
 
 from . import _core
 from ._buffers import Bytes
-from ._host import ShapeLike, address_of, host_array, integer, integers, scalar_of
+from ._host import ShapeLike, address_of, host_array, integer, integers, require_strings, scalar_of
 from ._operands import device_operand, is_cuda_array
 from ._streams import StreamLike, Unpicklable, native_stream
 
@@ -129,13 +129,13 @@ class Module(Unpicklable):
     def __init__(
         self, source: str, *, options: Sequence[str] = (), kernels: Sequence[str] = (), file_name: str = "module.cu"
     ) -> None:
-        if not isinstance(source, str):
-            raise TypeError(f"Module: the source must be a string, not {type(source).__name__}")
+        require_strings("Module", source=source, file_name=file_name)
         self._file_name = file_name
         self._native = _core.Module.compile(source, _words(options, "options"), _words(kernels, "kernels"), file_name)
 
     def get_function(self, name: str) -> Kernel:
         """The kernel with a name such as "scale", "images::blur" or "fill<float, 4>". KeyError if there is none."""
+        require_strings("get_function", name=name)
         kernel = Kernel.__new__(Kernel)
         kernel._native = self._native.kernel(name)
         return kernel

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -80,6 +80,15 @@ class Downloadable(DeviceMemory):
         array.copy_to_host(host_array(ary), native_stream(stream))
         return ary
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return np.asarray, (self.copy_to_host(),)
+
+    def __copy__(self) -> Self:
+        raise NotImplementedError
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.__copy__()
+
 
 class Resident(Downloadable, _core.BufferExporter):
     """Memory that NumPy may read in place if the host can reach it, and never downloads unasked."""
@@ -123,6 +132,8 @@ class Resident(Downloadable, _core.BufferExporter):
 
     def __array_function__(self, func: Any, types: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         own = _ON_DEVICE.get(func)
+        if own and not args and kwargs.get("a") is self:
+            args, kwargs = (self,), {name: value for name, value in kwargs.items() if name != "a"}
         if own and args and args[0] is self and _takes(own, args, kwargs):
             return own(self._as_array(), *args[1:], **kwargs)
         # The bare implementation does not dispatch again, on arrays in other containers than these.

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 import simcu
@@ -90,3 +93,13 @@ def test_an_image_is_a_device_operand(kernel):
     assert not hasattr(image, "__array_interface__")
     image.implicit_host_transfer = True
     same(np.asarray(image), image.to_host())
+
+
+@pytest.mark.parametrize("mapped", [True, False])
+def test_a_copy_is_an_image_and_a_pickle_is_an_ndarray(mapped):
+    image = simcu.Image(width=1, height=1, format="bgr8", mapped=mapped, timestamp=4)
+    image[0] = (1, 2, 3)
+    other = copy.deepcopy(image)
+    assert (other.format, other.mapped, other.timestamp, other[0]) == ("bgr8", mapped, 4, (1, 2, 3))
+    assert other.ptr != image.ptr
+    same(pickle.loads(pickle.dumps(image)), np.array([[[1, 2, 3]]], "u1"))

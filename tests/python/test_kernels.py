@@ -54,6 +54,8 @@ def test_templates_and_unknown_names(kernel):
     assert out.tolist() == [7, 7]
     with raises(KeyError, "absent"):
         kernel("absent")
+    with raises(TypeError, "name must be a string"):
+        kernel(3)
 
 
 def test_bad_source_quotes_its_line():

@@ -67,7 +67,7 @@ def test_exempt_functions_download_no_array():
     assert (np.shape(d), np.ndim(d), np.size(d), np.size(d, 2)) == ((1, 2, 3), 3, 6, 3)
     calls = [lambda a: np.reshape(a, (3, 2)), np.transpose, lambda a: np.transpose(a, (1, 0, 2)), np.ravel, np.squeeze]
     for reduce in (np.sum, np.prod, np.min, np.max, np.amin, np.amax, np.mean, np.any, np.all):
-        assert reduce(d) == reduce(host)
+        assert reduce(d) == reduce(a=d) == reduce(host)
         calls.append(lambda a, reduce=reduce: reduce(a, axis=1, keepdims=True))
     for call in calls:
         assert isinstance(call(d), simcu.DeviceNDArray)
