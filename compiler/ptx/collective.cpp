@@ -1,6 +1,7 @@
 // Barriers, the instructions of a warp, and those that end or pause a thread.
 #include <llvm/IR/Intrinsics.h>
 
+#include "compiler/lower/shuffle.hpp"
 #include "compiler/ptx/instruction.hpp"
 
 namespace simcu::compiler::ptx {
@@ -33,19 +34,12 @@ bool shuffle(Operation& op) {
   Builder& b = op.b;
   const StringRef mode = op.one_of({"up", "down", "bfly", "idx"});
   if (mode.empty() || !op.has("b32")) return false;
-  Value* offset = b.CreateAnd(op.read(2, kWord), 31);
+  Value* offset = op.read(2, kWord);
   Value* bounds = op.read(3, kWord);
   Value* result = op.nvvm("shfl.sync." + mode.str() + ".i32", b.getInt32Ty(),
                           {op.read(4, kWord), op.read(1, kWord), offset, bounds});
   Value* lane = op.nvvm("read.ptx.sreg.laneid", b.getInt32Ty());
-  Value* segment = b.CreateAnd(b.CreateLShr(bounds, 8), 31);
-  Value* first = b.CreateAnd(lane, segment);
-  Value* limit = b.CreateOr(first, b.CreateAnd(b.CreateAnd(bounds, 31), b.CreateNot(segment)));
-  Value* source = mode == "up"     ? b.CreateSub(lane, offset)
-                  : mode == "down" ? b.CreateAdd(lane, offset)
-                  : mode == "bfly" ? b.CreateXor(lane, offset)
-                                   : b.CreateOr(first, b.CreateAnd(offset, b.CreateNot(segment)));
-  return op.give_both(result, mode == "up" ? b.CreateICmpSGE(source, limit) : b.CreateICmpSLE(source, limit));
+  return op.give_both(result, shuffle_source(b, mode, lane, offset, bounds).in_range);
 }
 
 bool match(Operation& op) {

@@ -1,4 +1,5 @@
 // Warp operations, where a chunk is a warp and the lanes that take part are all active.
+#include "compiler/lower/shuffle.hpp"
 #include "compiler/vector/widener.hpp"
 
 namespace simcu::compiler::lanes {
@@ -10,20 +11,9 @@ Value* Widener::emit_shuffle(CallInst& each, StringRef mode) {
   Value* bounds = vector_of(each.getArgOperand(4));
   if (mode == "idx" && each.getArgOperand(4) == b_.getInt32(31) && flow_.shape(each.getArgOperand(3)) == Shape::Uniform)
     return splat(b_.CreateExtractElement(values, b_.CreateAnd(base_of(each.getArgOperand(3)), 31)));
-  // PTX's rule, which folds to constants when the operands are.
-  Value* lane = lane_numbers(b_.getInt32Ty());
-  Value* offset = b_.CreateAnd(b_.CreateFreeze(vector_of(each.getArgOperand(3))), 31);
-  if (auto* constant = dyn_cast<ConstantInt>(each.getArgOperand(3)))
-    offset = splat(b_.getInt32(constant->getZExtValue() & 31));
-  Value* segment = b_.CreateAnd(b_.CreateLShr(bounds, 8), 31);
-  Value* first = b_.CreateAnd(lane, segment);
-  Value* limit = b_.CreateOr(first, b_.CreateAnd(b_.CreateAnd(bounds, 31), b_.CreateNot(segment)));
-  Value* source = mode == "up"     ? b_.CreateSub(lane, offset)
-                  : mode == "down" ? b_.CreateAdd(lane, offset)
-                  : mode == "bfly" ? b_.CreateXor(lane, offset)
-                                   : b_.CreateOr(first, b_.CreateAnd(offset, b_.CreateNot(segment)));
-  source =
-      b_.CreateSelect(mode == "up" ? b_.CreateICmpSGE(source, limit) : b_.CreateICmpSLE(source, limit), source, lane);
+  Value* own = lane_numbers(b_.getInt32Ty());
+  const auto [other, in_range] = shuffle_source(b_, mode, own, vector_of(each.getArgOperand(3)), bounds);
+  Value* source = b_.CreateSelect(in_range, other, own);
   if (isa<Constant>(source)) return b_.CreateShuffleVector(values, PoisonValue::get(values->getType()), source);
   b_.CreateAlignedStore(values, scratch(0), Align(32));
   return b_.CreateMaskedGather(values->getType(),

@@ -77,7 +77,7 @@ class BlockChecks final : public BlockObserver {
     return warps_synced_ && access.thread() / kWarpSize == thread.warp() &&
            epoch < synced_before(thread, access.thread() % kWarpSize);
   }
-  bool follows_by_fence(const Thread& thread, Cell access, u64 its_block);
+  bool follows_by_fence(const Access& mine, Cell earlier, u64 its_block);
   /// Before an atomic or volatile write, and after such a read.
   void send_signal(const Thread& thread, std::uintptr_t address) {
     if (uses_fences_) send_signal_after_fence(thread, address);

@@ -176,8 +176,9 @@ void BlockChecks::receive_signal(const Thread& thread, std::uintptr_t address) {
   known = launch->fences.receive(signal_at(address), known);
 }
 
-bool BlockChecks::follows_by_fence(const Thread& thread, Cell access, u64 its_block) {
-  return uses_fences_ && launch->fences.follows(threads_[thread.linear].knowledge, block.number(), access, its_block);
+bool BlockChecks::follows_by_fence(const Access& mine, Cell earlier, u64 its_block) {
+  return uses_fences_ && launch->fences.follows(threads_[mine.thread.linear].knowledge, block.number(), earlier,
+                                                its_block, signal_at(mine.address));
 }
 
 }  // namespace simcu::sim

@@ -59,7 +59,8 @@ const Fences::Knowledge* Fences::receive(std::uintptr_t signal, const Knowledge*
   return join(known, news);
 }
 
-bool Fences::follows(const Knowledge* known, std::uint64_t block, Cell access, std::uint64_t its_block) {
+bool Fences::follows(const Knowledge* known, std::uint64_t block, Cell access, std::uint64_t its_block,
+                     std::uintptr_t address) {
   const std::lock_guard lock(mutex_);
   if (is_full()) return true;
   const auto found = sent_by_block_.find(its_block);
@@ -72,6 +73,13 @@ bool Fences::follows(const Knowledge* known, std::uint64_t block, Cell access, s
     if (!covers(*sent->fence, access) || (sent->fence->scope == abi::Scope::Block && its_block != block)) continue;
     oldest = carriers[sent->node->signal] = sent->node->number;
   }
+
+  // An atomic that sent a signal precedes whoever received it, who may so reset a counter with a plain store.
+  const auto own = !access.is_atomic() ? found->second.rend()
+                                       : std::find_if(found->second.rbegin(), found->second.rend(),
+                                                      [&](const Sent& sent) { return sent.node->signal == address; });
+  if (own != found->second.rend())
+    oldest = std::min(oldest, carriers.try_emplace(address, own->node->number).first->second);
 
   ++searches_;
   std::deque<const Knowledge*> pending{known};

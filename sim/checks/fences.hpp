@@ -44,8 +44,9 @@ class Fences {
   const Knowledge* receive(std::uintptr_t signal, const Knowledge* known);
 
   [[nodiscard]] bool any_sent() const { return any_sent_.load(std::memory_order_acquire); }
-  /// Whether a thread of `block` that has `known` follows `access`, made in `its_block`.
-  bool follows(const Knowledge* known, std::uint64_t block, Cell access, std::uint64_t its_block);
+  /// Whether a thread of `block` that has `known` follows `access`, made in `its_block` at `address`.
+  bool follows(const Knowledge* known, std::uint64_t block, Cell access, std::uint64_t its_block,
+               std::uintptr_t address);
 
  private:
   struct Sent {

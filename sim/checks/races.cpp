@@ -52,7 +52,7 @@ void judge_conflict(BlockChecks& checks, Span& span, const Access& access, Cell 
 
   const u64 its_block = same_block ? checks.block.number() : owner.extent.block_of(earlier.epoch());
   const bool same_launch = &launch == &checks.launch->launch;
-  if (same_launch ? checks.follows_by_fence(access.thread, earlier, its_block)
+  if (same_launch ? checks.follows_by_fence(access, earlier, its_block)
                   : launch.published_to_device && checks.has_read_signals()) {
     return;
   }

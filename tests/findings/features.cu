@@ -1,4 +1,4 @@
-// Faults in the device heap, cooperative groups, inline PTX and graphs.
+// Faults in the device heap, cooperative groups, counters, inline PTX and graphs.
 #include <cooperative_groups.h>
 
 #include "tests/findings/expect.hpp"
@@ -22,6 +22,11 @@ __global__ void exchange(int* values, int barriers) {
   values[2 + blockIdx.x] = values[1 - blockIdx.x];
   if (barriers > 1) cooperative_groups::this_grid().sync();
   values[blockIdx.x] = 2;
+}
+
+__global__ void take_tickets(int* counter, int resetting_ticket) {
+  __threadfence();
+  if (atomicAdd(counter, 1) == resetting_ticket) *counter = 0;
 }
 
 __global__ void load_by_ptx(int* values) { asm("ld.global.s32 %0, [%1+16];" : "=r"(values[0]) : "l"(values)); }
@@ -63,6 +68,11 @@ BOOST_AUTO_TEST_CASE(a_grid_barrier_orders_only_what_it_separates) {
   BOOST_TEST(found(2, 1) == "global-race");
   BOOST_TEST(found(100000, 2) == "invalid-launch");
   BOOST_TEST(found_with_values([](int* values) { exchange<<<2, 1>>>(values, 2); }) == "invalid-launch");
+}
+
+BOOST_AUTO_TEST_CASE(only_the_last_block_may_reset_the_counter) {
+  BOOST_TEST(found_with_values([](int* values) { take_tickets<<<8, 1>>>(values, 7); }) == "");
+  BOOST_TEST(found_with_values([](int* values) { take_tickets<<<8, 1>>>(values, 3); }) == "global-race");
 }
 
 BOOST_AUTO_TEST_CASE(inline_ptx_is_checked) {
