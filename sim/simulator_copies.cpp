@@ -134,8 +134,8 @@ void Simulator::issue_copy(const detail::Copy& copy, Queue queue, std::optional<
     }
   };
   submit(queue, work, std::move(run), [target, source] { return direction_of(target, source); });
-  if (complete) wait(Scheduler::goal_of(*work), queue.device);
-  if (pageable_upload && !staged) scheduler_.run(Scheduler::goal_of(*work));
+  if (complete) wait(scheduler_.goal_of(*work), queue.device);
+  if (pageable_upload && !staged) scheduler_.run(scheduler_.goal_of(*work));
 }
 
 void Simulator::fill(const detail::Fill& fill, StreamId stream, Completion completion) {
@@ -161,7 +161,7 @@ void Simulator::issue_fill(const detail::Fill& fill, Queue queue, Completion com
   };
   submit(queue, work, run, [size = fill.rows * fill.width] { return detail::counted(size, "byte"); });
   if (completion == Completion::Blocking && target.region->host_visible())
-    wait(Scheduler::goal_of(*work), queue.device);
+    wait(scheduler_.goal_of(*work), queue.device);
 }
 
 }  // namespace simcu::sim

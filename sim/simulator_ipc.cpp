@@ -20,7 +20,7 @@ void Simulator::run_alone(int device, const std::function<void()>& action) {
     }
   };
   scheduler_.enqueue(stream, {work, run}, nullptr, [] { return false; });
-  scheduler_.wait(Scheduler::goal_of(*work));
+  scheduler_.wait(scheduler_.goal_of(*work));
   scheduler_.destroy_stream(stream);
   if (failure) std::rethrow_exception(failure);
 }

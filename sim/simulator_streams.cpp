@@ -156,13 +156,13 @@ void Simulator::issue_wait(Queue queue, const std::shared_ptr<Marker>& record) {
 void Simulator::synchronize_event(int /*device*/, Handle event_handle) {
   const Event event = event_of(event_handle);
   if (captures_.ever_begun()) captures_.refuse_for_event(event_handle, "a wait");
-  wait(event.record ? Scheduler::goal_of(*event.record) : Clock(), event.device);
+  wait(event.record ? scheduler_.goal_of(*event.record) : Clock(), event.device);
 }
 
 bool Simulator::query_event(int /*device*/, Handle event_handle) {
   const Event event = event_of(event_handle);
   if (captures_.ever_begun()) captures_.refuse_for_event(event_handle, "a query");
-  const bool done = !event.record || scheduler_.query(Scheduler::goal_of(*event.record));
+  const bool done = !event.record || scheduler_.query(scheduler_.goal_of(*event.record));
   require_usable(event.device);
   return done;
 }
@@ -179,8 +179,8 @@ float Simulator::elapsed_milliseconds(int /*device*/, Handle start, Handle stop)
                        concat("elapsed time: an event ", event.timing ? "was never recorded" : "keeps no time"));
     }
   }
-  const bool started = scheduler_.query(Scheduler::goal_of(*events[0].record));
-  if (!scheduler_.query(Scheduler::goal_of(*events[1].record)) || !started) {
+  const bool started = scheduler_.query(scheduler_.goal_of(*events[0].record));
+  if (!scheduler_.query(scheduler_.goal_of(*events[1].record)) || !started) {
     throw ValueError(ErrorCode::NotReady, "elapsed time: an event has not finished; wait for it first");
   }
   return std::chrono::duration<float, std::milli>(events[1].record->time - events[0].record->time).count();

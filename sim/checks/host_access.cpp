@@ -273,7 +273,7 @@ HostGuard::Verdict HostGuard::judge(Region& region, std::uintptr_t address, bool
     return Verdict::Race;
   }
   for (const Claim& claim : claims) {
-    if (!claim.footprint && is_rival(*claim.work)) scheduler_.run_unless_stalled(Scheduler::goal_of(*claim.work));
+    if (!claim.footprint && is_rival(*claim.work)) scheduler_.run_unless_stalled(scheduler_.goal_of(*claim.work));
   }
   RivalLaunches launches(checks_.epochs, is_rival);
   const std::optional<KernelAccess> found = find_kernel_access(launches, region, address, 1, is_write);

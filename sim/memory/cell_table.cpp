@@ -5,6 +5,7 @@
 #include <mutex>
 #include <new>
 #include <thread>
+#include <utility>
 
 namespace simcu::sim {
 namespace {
@@ -70,11 +71,7 @@ class CellTable::Pool {
       page.lock();
       return page;
     }
-    CellPage* oldest = nullptr;
-    do {
-      oldest = pages_[turn_++ % pages_.size()];
-    } while (!oldest->try_lock(oldest->version));
-    turn_ %= pages_.size();
+    CellPage* oldest = &lock_idle_page();
     lock.unlock();
     const Packed* packed = Packed::of(*oldest);
     oldest->slot.exchange(nullptr)->store(packed->entry(), std::memory_order_release);
@@ -90,6 +87,18 @@ class CellTable::Pool {
   }
 
  private:
+  /// The next in turn. Once the pool has had to grow, it passes over pages that changed since their last turn.
+  CellPage& lock_idle_page() {
+    const bool spares_busy = pages_.size() > pages_in_budget_;
+    for (std::size_t tried = 0;; ++tried) {
+      turn_ = (turn_ + 1) % pages_.size();
+      CellPage& page = *pages_[turn_];
+      const std::uint64_t version = page.version;
+      const bool changed = std::exchange(page.version_at_last_turn, version) != version;
+      if (!(spares_busy && changed && tried < pages_.size()) && page.try_lock(version)) return page;
+    }
+  }
+
   const Grain grain_;
   const std::size_t page_bytes_;
   const std::size_t pages_in_budget_;

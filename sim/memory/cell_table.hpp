@@ -43,6 +43,7 @@ struct alignas(64) CellPage {
   const Grain grain;
   std::uint32_t opened_in_launch = 0;
   std::uint64_t version_when_opened = 0;
+  std::uint64_t version_at_last_turn = 0;  ///< To be packed.
 };
 
 class CellTable {

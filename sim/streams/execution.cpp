@@ -47,13 +47,10 @@ void Scheduler::want_everything() {
 void Scheduler::offer(Stream& stream) {
   if (stream.state != State::Idle || stream.wanted <= stream.finished) return;
   const Work& next = *stream.tasks.front().work;
-  if (stream.examined != next.after) {
-    stream.examined = next.after;
-    stream.done_points = 0;
-  }
-  stream.done_points = first_undone(*next.after, stream.done_points);
-  if (stream.done_points < next.after->size()) {
-    const Point needed = (*next.after)[stream.done_points];
+  for (const Past* layer = next.after.get(); layer; layer = layer->older.get()) {
+    layer->done = first_undone(layer->points, layer->done);
+    if (layer->done == layer->points.size()) continue;
+    const Point needed = layer->points[layer->done];
     busy_.at(needed.stream)->waiters.emplace(needed.tick, &stream);
     stream.state = State::Blocked;
     return;

@@ -30,7 +30,7 @@ std::vector<Transfer> FootprintIndex::unordered_with(const Work& work, std::uint
       at = entries_.lower_bound({its_class, lowest, 0, 0});
     } else if (stream == work.point.stream || work.precedes(*at->second.work)) {
       at = entries_.lower_bound({its_class, its_start, stream + 1, 0});
-    } else if (const std::uint64_t followed = tick_of(*work.after, stream); tick <= followed) {
+    } else if (const std::uint64_t followed = tick_of(work.after.get(), stream); tick <= followed) {
       at = entries_.lower_bound({its_class, its_start, stream, followed + 1});
     } else {
       if (at->second.footprint->end() > start && !at->second.work->precedes(work)) found.push_back(at->second);

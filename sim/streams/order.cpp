@@ -1,5 +1,6 @@
 // The part of the scheduler that keeps streams, and decides what is ordered with what.
 #include <algorithm>
+#include <unordered_set>
 
 #include "sim/streams/scheduler.hpp"
 
@@ -8,13 +9,10 @@ namespace {
 
 constexpr std::size_t kLongestQueue = 1000;
 
-void advance(Clock& clock, Point point) {
-  const auto at = std::partition_point(clock.begin(), clock.end(), [&](Point p) { return p.stream < point.stream; });
-  if (at != clock.end() && at->stream == point.stream) {
-    at->tick = std::max(at->tick, point.tick);
-  } else {
-    clock.insert(at, point);
-  }
+std::size_t size_of(const Past* past) { return past ? past->points.size() + size_of(past->older.get()) : 0; }
+
+bool has_layer(const Past* past, const Past* layer) {
+  return past && (past == layer || has_layer(past->older.get(), layer));
 }
 
 Clock clock_of(std::vector<Point> points) {
@@ -83,38 +81,45 @@ void Scheduler::destroy_streams_of(int device) {
   for (const StreamNumber number : created) destroy_stream(number);
 }
 
-Clock Scheduler::goal_of(const Work& work) {
-  Clock goal = *work.after;
-  advance(goal, work.point);
-  return goal;
+bool Scheduler::is_waited_for(Point point) const {
+  const auto found = busy_.find(point.stream);
+  return found == busy_.end() || found->second->waited >= point.tick;
 }
 
-void Scheduler::add_work_of(const Stream& stream, std::vector<Point>& points) {
-  points.insert(points.end(), stream.after->begin(), stream.after->end());
-  points.insert(points.end(), stream.awaited.begin(), stream.awaited.end());
-  points.push_back({stream.number, stream.issued});
+void Scheduler::add_layer(const Past& layer, std::vector<Point>& points) const {
+  while (layer.waited < layer.points.size() && is_waited_for(layer.points[layer.waited])) ++layer.waited;
+  points.insert(points.end(), layer.points.begin() + static_cast<std::ptrdiff_t>(layer.waited), layer.points.end());
 }
 
-void Scheduler::merge_awaited(Stream& stream) {
-  if (stream.awaited.empty()) return;
-  const Clock added = clock_of(std::exchange(stream.awaited, {}));
-  Clock both(added.size() + stream.after->size());
-  std::merge(added.begin(), added.end(), stream.after->begin(), stream.after->end(), both.begin(),
-             [](Point a, Point b) { return a.stream < b.stream; });
-  auto merged = std::make_shared<Clock>();
-  for (const Point point : both) {
-    const auto other = busy_.find(point.stream);
-    if (other == busy_.end() || other->second == &stream || other->second->waited >= point.tick) continue;
-    if (merged->empty() || merged->back().stream != point.stream) merged->push_back(point);
-    merged->back().tick = std::max(merged->back().tick, point.tick);
-  }
-  stream.after = std::move(merged);
+Clock Scheduler::goal_of(const Past* after, Point last) const {
+  std::vector<Point> points{last};
+  for (; after; after = after->older.get()) add_layer(*after, points);
+  return clock_of(std::move(points));
 }
 
-void Scheduler::add_default_stream_rules(Stream& stream, std::vector<Point>& earlier) {
-  auto follow_all_of = [&](const Stream& other) {
-    if (tick_of(*stream.after, other.number) < other.issued) add_work_of(other, earlier);
+Clock Scheduler::goal_of(const Work& work) const {
+  const Lock lock(mutex_);
+  return goal_of(work.after.get(), work.point);
+}
+
+void Scheduler::follow(Stream& stream, const std::shared_ptr<const Past>& after, Point last) {
+  if (tick_of(stream.after.get(), last.stream) >= last.tick || is_waited_for(last)) return;
+  std::shared_ptr<const Past> base = stream.after;
+  std::shared_ptr<const Past> other = after;
+  if (size_of(other.get()) > size_of(base.get())) std::swap(base, other);
+
+  std::vector<Point> points{last};
+  auto take = [&](const Past& layer) {
+    std::copy_if(layer.points.begin(), layer.points.end(), std::back_inserter(points),
+                 [this](Point point) { return !is_waited_for(point); });
   };
+  for (; other && !has_layer(base.get(), other.get()); other = other->older) take(*other);
+  for (; base && base->points.size() <= 2 * points.size(); base = base->older) take(*base);
+  stream.after = std::make_shared<Past>(Past{clock_of(std::move(points)), std::move(base)});
+}
+
+void Scheduler::follow_default_stream_rules(Stream& stream) {
+  auto follow_all_of = [&](const Stream& other) { follow(stream, other.after, {other.number, other.issued}); };
   const StreamNumber legacy = default_stream(stream.device);
   if (stream.number == legacy) {
     for (auto at = unfollowed_.begin(); at != unfollowed_.end();) {
@@ -132,18 +137,15 @@ void Scheduler::enqueue(StreamNumber stream_number, Task task, const Work* await
   refuse_in_host_function();
   Lock lock(mutex_);
   Stream& stream = streams_.at(stream_number);
-  std::vector<Point> earlier = awaited ? goal_of(*awaited) : Clock();
-  add_default_stream_rules(stream, earlier);
-  stream.awaited.insert(stream.awaited.end(), earlier.begin(), earlier.end());
-  // Nothing refers to an event wait but its own stream, so its clock need not repeat what that already follows.
-  if (!awaited || stream.awaited.size() > kLongestQueue + stream.after->size()) merge_awaited(stream);
+  follow_default_stream_rules(stream);
+  if (awaited) follow(stream, awaited->after, awaited->point);
 
   Work& work = *task.work;
   work.point = {stream_number, ++stream.issued};
   work.device = stream.device;
   work.in_default_stream = stream_number >= kFirstDefault;
   work.serial = next_serial_++;
-  work.after = awaited ? std::make_shared<Clock>(clock_of(std::move(earlier))) : stream.after;
+  work.after = stream.after;
   busy_[stream_number] = &stream;
   unwanted_.insert(stream_number);
   if (stream.blocking && !work.in_default_stream) unfollowed_.insert(stream_number);
@@ -151,29 +153,44 @@ void Scheduler::enqueue(StreamNumber stream_number, Task task, const Work* await
   if (settings_.checking && (work.kind == Work::Kind::Kernel || !work.footprints.empty())) history_.add(task.work);
   stream.tasks.push_back(std::move(task));
   start_soon(work, issued());
-  if (stream.tasks.size() > kLongestQueue) drive(lock, goal_of(*stream.tasks.front().work));
+  if (stream.tasks.size() > kLongestQueue) drive(lock, still_to_run_for(*stream.tasks.front().work));
+}
+
+Clock Scheduler::still_to_run_for(const Work& work) const {
+  std::vector<Point> points{work.point};
+  for (const Past* layer = work.after.get(); layer; layer = layer->older.get()) {
+    layer->done = first_undone(layer->points, layer->done);
+    points.insert(points.end(), layer->points.begin() + static_cast<std::ptrdiff_t>(layer->done), layer->points.end());
+  }
+  return clock_of(std::move(points));
+}
+
+// Streams share layers, and each is added once.
+template <class Test>
+void Scheduler::add_busy_streams(Test is_included, std::vector<Point>& points) const {
+  std::unordered_set<const Past*> added;
+  for (const auto& [number, stream] : busy_) {
+    if (!is_included(*stream)) continue;
+    points.push_back({number, stream->issued});
+    for (const Past* past = stream->after.get(); past && added.insert(past).second; past = past->older.get())
+      add_layer(*past, points);
+  }
 }
 
 Clock Scheduler::goal_of_stream(StreamNumber stream_number) const {
   const Lock lock(mutex_);
   const Stream& asked = streams_.at(stream_number);
-  Clock goal;
-  add_work_of(asked, goal);
-  if (stream_number >= kFirstDefault) {
-    for (const auto& [other_number, other] : busy_) {
-      if (other->blocking && other->device == asked.device) add_work_of(*other, goal);
-    }
-  }
+  Clock goal = goal_of(asked.after.get(), {asked.number, asked.issued});
+  if (stream_number < kFirstDefault) return goal;
+  add_busy_streams([&](const Stream& other) { return other.blocking && other.device == asked.device; }, goal);
   return clock_of(std::move(goal));
 }
 
 Clock Scheduler::goal_of_device(std::optional<int> device) const {
   const Lock lock(mutex_);
-  Clock goal;
-  for (const auto& [number, stream] : busy_) {
-    if (!device || stream->device == *device) add_work_of(*stream, goal);
-  }
-  return clock_of(std::move(goal));
+  std::vector<Point> points;
+  add_busy_streams([&](const Stream& stream) { return !device || stream.device == *device; }, points);
+  return clock_of(std::move(points));
 }
 
 std::size_t Scheduler::first_undone(const Clock& goal, std::size_t first) const {
@@ -224,10 +241,8 @@ bool Scheduler::query(const Clock& goal) {
 }
 
 void Scheduler::note_host_function(const Work& work) {
-  Clock goal = *work.after;
-  advance(goal, {work.point.stream, work.point.tick - 1});
   Lock lock(mutex_);
-  mark_waited(lock, goal);
+  mark_waited(lock, goal_of(work.after.get(), {work.point.stream, work.point.tick - 1}));
 }
 
 std::uint64_t Scheduler::next_serial() const {

@@ -44,7 +44,7 @@ class Scheduler {
   void enqueue(StreamNumber stream, Task task, const Work* awaited, const std::function<bool()>& issued);
 
   /// What a wait for each of these covers.
-  [[nodiscard]] static Clock goal_of(const Work& work);
+  [[nodiscard]] Clock goal_of(const Work& work) const;
   [[nodiscard]] Clock goal_of_stream(StreamNumber stream) const;
   [[nodiscard]] Clock goal_of_device(std::optional<int> device) const;
 
@@ -88,12 +88,7 @@ class Scheduler {
     bool destroyed = false;
     State state = State::Idle;
     std::deque<Task> tasks;
-    std::shared_ptr<const Clock> after = std::make_shared<Clock>();
-    /// More that its next work follows, in any order. A row of event waits is merged into `after` once.
-    std::vector<Point> awaited;
-    /// The first `done_points` of `examined` are known to be done.
-    std::shared_ptr<const Clock> examined;
-    std::size_t done_points = 0;
+    std::shared_ptr<const Past> after;
     Rank rank;                                      ///< While it is ready.
     std::multimap<std::uint64_t, Stream*> waiters;  ///< Blocked streams, by the tick of this one that they need.
     // Counts of operations, each at most the next.
@@ -104,10 +99,15 @@ class Scheduler {
   };
 
   // Order.
-  /// This leaves `points` in any order.
-  static void add_work_of(const Stream& stream, std::vector<Point>& points);
-  void merge_awaited(Stream& stream);
-  void add_default_stream_rules(Stream& stream, std::vector<Point>& earlier);
+  [[nodiscard]] bool is_waited_for(Point point) const;
+  // These two leave `points` in any order.
+  void add_layer(const Past& layer, std::vector<Point>& points) const;
+  template <class Test>
+  void add_busy_streams(Test is_included, std::vector<Point>& points) const;
+  [[nodiscard]] Clock goal_of(const Past* after, Point last) const;
+  [[nodiscard]] Clock still_to_run_for(const Work& work) const;
+  void follow(Stream& stream, const std::shared_ptr<const Past>& after, Point last);
+  void follow_default_stream_rules(Stream& stream);
   /// The first point from `first` on that is not done, or the size of `goal`.
   [[nodiscard]] std::size_t first_undone(const Clock& goal, std::size_t first = 0) const;
   void mark_waited(Lock& lock, const Clock& goal);

@@ -11,6 +11,12 @@ std::uint64_t tick_of(const Clock& clock, StreamNumber stream) {
   return found != clock.end() && found->stream == stream ? found->tick : 0;
 }
 
+std::uint64_t tick_of(const Past* past, StreamNumber stream) {
+  std::uint64_t tick = 0;
+  for (; past; past = past->older.get()) tick = std::max(tick, tick_of(past->points, stream));
+  return tick;
+}
+
 std::uintptr_t Footprint::first_in(std::uintptr_t address, std::size_t size) const {
   if (address >= end() || address + size <= start) return 0;
   if (address <= start) return start;
@@ -36,7 +42,7 @@ std::string Work::describe() const {
 
 bool Work::precedes(const Work& later) const {
   if (point.stream == later.point.stream) return point.tick < later.point.tick;
-  return waited_before <= later.serial || tick_of(*later.after, point.stream) >= point.tick;
+  return waited_before <= later.serial || tick_of(later.after.get(), point.stream) >= point.tick;
 }
 
 std::string stream_name(const Work& work) {

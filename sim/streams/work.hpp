@@ -24,6 +24,19 @@ using Clock = std::vector<Point>;
 
 std::uint64_t tick_of(const Clock& clock, StreamNumber stream);
 
+/// The work that something follows, directly or not: a clock in layers, each under half the size of the next.
+/// What follows a little more shares the large layers, so a chain through many streams copies few points.
+struct Past {
+  Clock points;
+  std::shared_ptr<const Past> older;
+  // The scheduler's notes: so many of the first points are known to be done, and to have been waited for.
+  mutable std::size_t done = 0;
+  mutable std::size_t waited = 0;
+};
+
+/// `past` may be null.
+std::uint64_t tick_of(const Past* past, StreamNumber stream);
+
 /// The bytes of a region that a copy, a fill or a stream-ordered allocation or free touches.
 struct Footprint {
   std::shared_ptr<Region> region;
@@ -59,8 +72,8 @@ struct Work {
   Point point{};
   int device = 0;
   bool in_default_stream = false;
-  std::uint64_t serial = 0;            ///< Its place in the order of issue, over all streams.
-  std::shared_ptr<const Clock> after;  ///< The work of other streams that it follows, directly or not.
+  std::uint64_t serial = 0;           ///< Its place in the order of issue, over all streams.
+  std::shared_ptr<const Past> after;  ///< What it follows in other streams; may be null.
   /// Work from this serial number on was issued after the host had waited for this.
   std::atomic<std::uint64_t> waited_before = kNever;
   std::atomic<bool> finished = false;

@@ -93,4 +93,26 @@ BOOST_AUTO_TEST_CASE(one_missing_wait_among_many_streams_is_found) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(order_passes_along_a_long_chain_of_events) {
+  for (const int broken_at : {-1, 1, kStreams / 2, kStreams - 1}) {
+    const auto first = zeros(32);
+    const auto own = zeros(32 * kStreams);
+    const std::string kinds = kinds_found([&] {
+      std::vector<cudaStream_t> streams(kStreams);
+      cudaEvent_t done = nullptr;
+      succeeds(cudaEventCreate(&done));
+      for (int i = 0; i < kStreams; ++i) {
+        succeeds(cudaStreamCreate(&streams[i]));
+        if (i != broken_at) succeeds(cudaStreamWaitEvent(streams[i], done));
+        add_one<<<1, 32, 0, streams[i]>>>(i == 0 || i == kStreams - 1 ? first.data() : own.data() + 32 * i);
+        succeeds(cudaEventRecord(done, streams[i]));
+      }
+      succeeds(cudaEventDestroy(done));
+      for (cudaStream_t stream : streams) succeeds(cudaStreamDestroy(stream));
+    });
+    BOOST_TEST(kinds == (broken_at < 0 ? "" : "stream-race"));
+    BOOST_TEST(first.to_vector()[0] == 2);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
