@@ -15,7 +15,9 @@ __global__ void scale(float* a, float k, int n) {
 
 extern "C" __global__ void copy(const float* from, float* to) { to[threadIdx.x] = from[threadIdx.x]; }
 
-__global__ void number(simcu::View<int, 2> a) { a(blockIdx.x, threadIdx.x) = 10 * blockIdx.x + threadIdx.x; }
+__global__ void number(simcu::View<int, 2> a) {
+  a(blockIdx.x, threadIdx.x) = static_cast<int>(10 * blockIdx.x + threadIdx.x);
+}
 
 __global__ void extents(unsigned* out) {
   const unsigned values[] = {gridDim.x, gridDim.y, gridDim.z, blockDim.x, blockDim.y, blockDim.z};

@@ -44,11 +44,11 @@ class Array : public Layout {
   /// Assigning to a variable makes it name another array. Assigning to a temporary, as in `a[0] = b`, is `assign`.
   Array& operator=(const Array&) & = default;
   Array& operator=(Array&&) & = default;
-  // NOLINTBEGIN(misc-unconventional-assign-operator)
+  // NOLINTBEGIN(misc-unconventional-assign-operator,bugprone-unhandled-self-assignment)
   void operator=(const Array& source) && { assign(source); }
   void operator=(const HostArray& source) && { assign(source); }
   void operator=(const Scalar& value) && { fill(value); }
-  // NOLINTEND(misc-unconventional-assign-operator)
+  // NOLINTEND(misc-unconventional-assign-operator,bugprone-unhandled-self-assignment)
 
   /// The first element; null if there is none. The host may use it only if `is_host_accessible()`.
   [[nodiscard]] void* data() const;

@@ -75,7 +75,7 @@ struct Field {
   std::string name;
   DType dtype;
   std::size_t offset = 0;
-  Shape shape = {};  ///< Of a member that is an array.
+  Shape shape = {};  ///< Of a member that is an array. NOLINT(readability-redundant-member-init): for -Wextra
 };
 
 /// NumPy's rules for which casts are allowed, from the strictest on.

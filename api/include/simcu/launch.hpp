@@ -26,7 +26,7 @@ void launch_values(KernelRef kernel, const LaunchConfig& config, const Stream& s
 template <class Element, class Operand>
 const Operand& writable_as(const Operand& array) {
   if constexpr (!std::is_const_v<Element>) require_writable(array, "launch");
-  return array;
+  return array;  // NOLINT(bugprone-return-const-ref-from-parameter): the arguments outlive the launch
 }
 
 /// How an argument of type `Argument` becomes a kernel's `Parameter`.
