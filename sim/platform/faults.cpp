@@ -86,10 +86,9 @@ bool resolve_fault(std::uintptr_t address, void* context) {
   if (retry_on_own_stack()) return true;
   const Next next = fault_handler->on_fault(address, fault_is_write(context));
   // A debugger would take the trap for its own.
-  if (next == Next::Step && !debugger_attached()) {
+  if (next == Next::Step && !debugger_attached() && set_stepping(context, true)) {
     install(SIGTRAP, handle_trap, previous_for_traps, 0);
     stepping_over = address;
-    set_stepping(context, true);
   }
   return true;
 }

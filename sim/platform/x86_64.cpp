@@ -10,10 +10,11 @@ bool fault_is_write(const void* context) {
   return static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_ERR] & kWriteBit;
 }
 
-void set_stepping(void* context, bool on) {
+bool set_stepping(void* context, bool on) {
   constexpr greg_t kTrapFlag = 0x100;
   greg_t& flags = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_EFL];
   flags = on ? flags | kTrapFlag : flags & ~kTrapFlag;
+  return true;
 }
 
 bool can_run_fast_images() {
