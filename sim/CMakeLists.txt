@@ -48,6 +48,7 @@ add_library(simcu_sim OBJECT
   platform/faults.cpp
   platform/limits.cpp
   platform/linux.cpp
+  platform/sanitized_fibers.cpp
   profiles.cpp
   reports/call_site.cpp
   reports/findings.cpp

@@ -56,7 +56,8 @@ void outside_shape(BlockChecks& checks, const BlockChecks::BadIndex& bad, const 
 void in_no_object(BlockChecks& checks, const Access& access) {
   const std::shared_ptr<Region> region = checks.launch->checks.heap.find(access.address);
   const Launch& launch = checks.block.launch();
-  const std::string where = concat(detail::counted(access.size, "byte"), " at ", hex(access.address));
+  // Not a string, since a fault leaves this frame without destroying anything.
+  const auto where = [&] { return concat(detail::counted(access.size, "byte"), " at ", hex(access.address)); };
   if (region && region->freed_before <= launch.serial) {
     fault(checks, FindingKind::UseAfterFree, access, [&] {
       std::vector<Mention> context = checks.context_of(region.get());
@@ -67,7 +68,7 @@ void in_no_object(BlockChecks& checks, const Access& access) {
   } else if (region && region->holds(access.address, access.size)) {
     fault(checks, FindingKind::InvalidPointer, access, [&] {
       return Explanation{
-          concat(where, ", which is on device ", region->device, ", by a kernel on device ", launch.device),
+          concat(where(), ", which is on device ", region->device, ", by a kernel on device ", launch.device),
           checks.context_of(region.get()),
           "copy the data to the kernel's device first, or call cudaDeviceEnablePeerAccess"};
     });
@@ -75,21 +76,22 @@ void in_no_object(BlockChecks& checks, const Access& access) {
     outside(checks, *region, access);
   } else if (checks.block.is_shared(reinterpret_cast<const void*>(access.address))) {
     fault(checks, FindingKind::OutOfBounds, access, [&] {
-      return Explanation{where + ", which is in no shared variable", checks.context_of(nullptr),
+      return Explanation{where() + ", which is in no shared variable", checks.context_of(nullptr),
                          "check the pointer's offset"};
     });
   } else if (checks.launch->checks.heap.arena().contains(access.address)) {
     fault(checks, FindingKind::OutOfBounds, access, [&] {
-      return Explanation{where + ", which is in no allocation", checks.context_of(nullptr),
+      return Explanation{where() + ", which is in no allocation", checks.context_of(nullptr),
                          "check the pointer's offset"};
     });
   } else {
     fault(checks, FindingKind::InvalidPointer, access, [&] {
       if (access.address < kNearNull) {
-        return Explanation{where + ", through a null pointer", checks.context_of(nullptr),
+        return Explanation{where() + ", through a null pointer", checks.context_of(nullptr),
                            "allocate the memory before the launch, and check that the allocation succeeded"};
       }
-      return Explanation{where + ", which is neither device memory nor mapped host memory", checks.context_of(nullptr),
+      return Explanation{where() + ", which is neither device memory nor mapped host memory",
+                         checks.context_of(nullptr),
                          "pass a copy on the device, or allocate with cudaMallocManaged or cudaMallocHost"};
     });
   }

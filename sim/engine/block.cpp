@@ -151,7 +151,7 @@ void Block::fiber_main() {
 
 u32 Block::start_fiber(Thread& next, void** save) {
   prepare(next, stacks_.take());
-  next.context = make_fiber(next.stack_top, fiber_main);
+  next.context = new_fiber(next.stack_top, stacks_.size(), fiber_main);
   return switch_to(&next, save);
 }
 

@@ -8,7 +8,7 @@
 #include "sim/engine/launch.hpp"
 #include "sim/engine/observer.hpp"
 #include "sim/engine/stacks.hpp"
-#include "sim/platform/fibers.hpp"
+#include "sim/platform/sanitized_fibers.hpp"
 
 namespace simcu::sim {
 
@@ -215,7 +215,7 @@ inline void Block::prefetch_after(const Thread& next) const {
 [[gnu::always_inline]] inline u32 Block::switch_to(Thread* next, void** save) {
   if (next && !next->context) return start_fiber(*next, save);
   abi::simcu_thread = next;
-  return simcu_switch_fiber(save, next ? next->context : worker_context_, barrier_result_);
+  return switch_fiber(save, next ? next->context : worker_context_, barrier_result_);
 }
 
 [[gnu::always_inline]] inline u32 Block::wait_in(u32 Warp::* set, Thread& thread) {

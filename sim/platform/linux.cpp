@@ -14,6 +14,10 @@
 
 #include "sim/platform/system.hpp"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace simcu::sim {
 namespace {
 
@@ -73,6 +77,10 @@ LazyBytes::~LazyBytes() {
   if (size_ < kSmallestMapping) {
     std::free(data_);
   } else {
+#ifdef __SANITIZE_ADDRESS__
+    // It may have held fibers' frames, whose marks would outlast the mapping.
+    __asan_unpoison_memory_region(data_, size_);
+#endif
     munmap(data_, size_);
   }
 }

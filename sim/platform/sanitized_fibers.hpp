@@ -1,0 +1,27 @@
+// The fibers of fibers.hpp, of which AddressSanitizer is told when simcu is built with it.
+#pragma once
+
+#include <cstddef>
+
+#include "sim/platform/fibers.hpp"
+
+namespace simcu::sim {
+
+#ifdef __SANITIZE_ADDRESS__
+
+void* new_fiber(char* stack_top, std::size_t stack_size, void (*entry)());
+std::uint32_t switch_fiber(void** save, void* next, std::uint32_t message);
+
+#else
+
+inline void* new_fiber(char* stack_top, std::size_t /*stack_size*/, void (*entry)()) {
+  return make_fiber(stack_top, entry);
+}
+
+[[gnu::always_inline]] inline std::uint32_t switch_fiber(void** save, void* next, std::uint32_t message) {
+  return simcu_switch_fiber(save, next, message);
+}
+
+#endif
+
+}  // namespace simcu::sim
