@@ -18,4 +18,8 @@ target_link_libraries(simcu_fuzz PRIVATE simcu::simcu)
 
 foreach(parser options signature suppressions ptx settings)
   add_test(NAME fuzz.${parser} COMMAND simcu_fuzz ${parser} 5000 2)
+  # Two parsers read a new file in each run, which takes ten times as long on a disk.
+  if(IS_DIRECTORY /dev/shm)
+    set_tests_properties(fuzz.${parser} PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)
+  endif()
 endforeach()
