@@ -148,7 +148,8 @@ DType DType::parse(std::string_view text) {
     const auto kind = static_cast<Kind>(index);
     std::string_view rest = text;
     const bool by_word = kKinds[index].word.size() > 1 && consume(rest, kKinds[index].word);
-    if (!by_word && !consume(rest = code, {&kKinds[index].code, 1})) continue;
+    if (!by_word) rest = code;
+    if (!by_word && !consume(rest, {&kKinds[index].code, 1})) continue;
     if (is_time(kind)) {
       const std::optional<std::string> unit = by_word || consume(rest, "8") ? unit_in(rest) : std::nullopt;
       if (unit) return {kind, sizeof(std::int64_t), {*unit, {}}};

@@ -51,7 +51,8 @@ void HostStaging::upload(const Stream& stream) {
     std::uintptr_t end = start;
     do {
       end = std::max(end, start_of(arguments_[*last]) + arguments_[*last].array.nbytes());
-    } while (++last != by_address.end() && start_of(arguments_[*last]) < end);
+      ++last;
+    } while (last != by_address.end() && start_of(arguments_[*last]) < end);
     // Arrays that begin at different places keep their alignment relative to each other.
     if (start_of(arguments_[last[-1]]) != start) start -= start % alignof(std::max_align_t);
 

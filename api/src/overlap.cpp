@@ -24,7 +24,8 @@ bool is_sum(const std::vector<Step>& steps, std::size_t count, std::uint64_t dis
   if (distance % step.divisor != 0) return false;
   const std::uint64_t least = distance > step.reach_below ? (distance - step.reach_below - 1) / step.size + 1 : 0;
   for (std::uint64_t uses = least; uses <= std::min(step.uses, distance / step.size); ++uses) {
-    if (--budget < 0 || is_sum(steps, count - 1, distance - uses * step.size, budget)) return true;
+    --budget;
+    if (budget < 0 || is_sum(steps, count - 1, distance - uses * step.size, budget)) return true;
   }
   return false;
 }

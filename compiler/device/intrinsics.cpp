@@ -141,7 +141,8 @@ u64 lanes_start(RunRegion region, const void* parameters, char* frames, u32 spac
     if (spacing != 0)
       *reinterpret_cast<Chunk*>(frames) = {static_cast<u32>(parked), static_cast<u32>(parked >> 32), {x, y, z}};
     due |= u64{1} << (parked >> 32);
-    if ((x += width) < size.x) continue;
+    x += width;
+    if (x < size.x) continue;
     x = 0;
     if (++y < size.y) continue;
     y = 0;

@@ -120,7 +120,8 @@ class CudaCompilation {
       command += {"-MF", device_rule_};
     }
     const std::string log = tools_.temporary(".log");
-    if (!tools_.try_run(command += both_passes_, log)) {
+    command += both_passes_;
+    if (!tools_.try_run(command, log)) {
       // Both passes see most mistakes, so the device's are shown only if the host has none.
       conclude(host_.get(), host_log_);
       conclude(false, log);

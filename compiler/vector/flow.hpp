@@ -23,7 +23,7 @@ bool is_in_shared_memory(const llvm::Value* pointer);
 /// earliest block at which any wait runs next.
 class Flow {
  public:
-  Flow(llvm::Function& region, unsigned width);
+  Flow(llvm::Function& region, unsigned lane_count);
 
   /// Finds the shapes, and raises those of the slots that it stores. Returns whether it raised any.
   bool solve(std::vector<Shape>& slots);

@@ -44,16 +44,24 @@ def test_separate_compilation(write, compiles, output_of, nvcc, run, prefix, tmp
     compiles("main.o", "linked.o", "libmine.a", "-o", "again")
     assert output_of("again") == "1113"
     toolkit = f"-L{prefix}/lib/simcu-cuda/lib64"
-    assert run("g++", "main.o", "linked.o", "libmine.a", toolkit, "-lcudart", "-o", "by_gcc", cwd=tmp_path).returncode == 0
+    assert (
+        run("g++", "main.o", "linked.o", "libmine.a", toolkit, "-lcudart", "-o", "by_gcc", cwd=tmp_path).returncode == 0
+    )
     assert output_of("by_gcc") == "1113"
 
-    assert "plus_offset(int) is not defined" in nvcc("-dlink", "-rdc=true", write("a.cu", MAIN.replace("extern ", ""))).stderr
+    assert (
+        "plus_offset(int) is not defined"
+        in nvcc("-dlink", "-rdc=true", write("a.cu", MAIN.replace("extern ", ""))).stderr
+    )
 
 
 def test_cmake_takes_it_for_its_cuda_compiler(write, run, prefix, output_of, tmp_path):
     write("library.cu", LIBRARY)
     write("main.cu", MAIN)
-    write("host.cpp", '#include <cuda_runtime.h>\n#include <cstdio>\nint main() { int n; cudaGetDeviceCount(&n); printf("%d", n); }')
+    write(
+        "host.cpp",
+        '#include <cuda_runtime.h>\n#include <cstdio>\nint main() { int n; cudaGetDeviceCount(&n); printf("%d", n); }',
+    )
     write(
         "CMakeLists.txt",
         """cmake_minimum_required(VERSION 3.20)

@@ -3,7 +3,10 @@
 import pytest
 
 ERRORS = {
-    "textures": ("__global__ void k(cudaTextureObject_t t) {\n tex2D<float>(t, 0, 0); }", ["a.cu:2", "support textures"]),
+    "textures": (
+        "__global__ void k(cudaTextureObject_t t) {\n tex2D<float>(t, 0, 0); }",
+        ["a.cu:2", "support textures"],
+    ),
     "driver API": ("#include <cuda.h>\nint main() { cuInit(0); }", ["a.cu:2", "support the driver API"]),
     "graph nodes": ("void f() {\n cudaKernelNodeParams p; }", ["a.cu:2", "built node by node"]),
     "tensor cores": ("#include <mma.h>", ["a.cu:1", "does not support tensor-core instructions"]),
@@ -32,7 +35,10 @@ ERRORS = {
     ),
     "exception in a kernel": ("__global__ void k() {\n throw 1; }", ["a.cu:2", "throw"]),
     "inline PTX": ('__global__ void k() {\n asm volatile("pmevent 1;"); }', ["a.cu:2", "pmevent"]),
-    "PTX modifier": ('__global__ void k(int i) {\n asm volatile("neg.odd.s32 _, %0;" ::"r"(i)); }', ["a.cu:2", "neg.odd"]),
+    "PTX modifier": (
+        '__global__ void k(int i) {\n asm volatile("neg.odd.s32 _, %0;" ::"r"(i)); }',
+        ["a.cu:2", "neg.odd"],
+    ),
     "PTX guard": ('__global__ void k() {\n asm volatile("@0 trap;"); }', ["a.cu:2", "'0 trap;'"]),
     "PTX number": ('__global__ void k() {\n asm("mov.u64 _, 18446744073709551616;"); }', ["a.cu:2", "64 bits"]),
     "vote with no mask": ("__global__ void k(int* p) {\n *p = __any(*p); }", ["a.cu:2", "__any_sync"]),

@@ -104,8 +104,9 @@ class Writer:
         ]
         if self.warps:
             shuffle = self.pick(["", "_up", "_down", "_xor"])
+            operands = f"{self.real(1)}, {self.pick(['1', '5', 'n', i])}, {self.pick([8, 32])}"
             choices += 2 * [
-                f"{f} += __shfl{shuffle}_sync(~0U, {self.real(1)}, {self.pick(['1', '5', 'n', i])}, {self.pick([8, 32])});",
+                f"{f} += __shfl{shuffle}_sync(~0U, {operands});",
                 f"{i} ^= __{self.pick(['ballot', 'any', 'all'])}_sync(~0U, {self.condition()});",
                 f"{i} += __reduce_{self.pick(['add', 'min', 'xor'])}_sync(~0U, unsigned({self.integer(1)}));",
             ]

@@ -25,7 +25,8 @@ auto negate = add_one;
 template <class Body> __global__ void run_body(Body body) { body(threadIdx.x); }
 int main(int, char** argv) {
   const int which = atoi(argv[1]), n = 20, grid = 1, block = 64, bytes = 256, too_many_bytes = 512;
-  auto a = simcu::zeros<float>({4, 3}), matrix = a, xs = simcu::zeros<float>(40), ys = xs, whole = simcu::zeros<float>(64);
+  auto a = simcu::zeros<float>({4, 3}), matrix = a, xs = simcu::zeros<float>(40), ys = xs;
+  auto whole = simcu::zeros<float>(64);
   float *in = whole.data(), *frame = in, *table = in, *small = in, *data = xs.data(), *workspace = in;
   float *out, *temp, *total, *pinned, host[128];
   std::vector<float> host_vector(64);
@@ -89,4 +90,7 @@ def test_fragments_run_and_only_the_faulty_ones_are_reported(build, run, tmp_pat
         done = run(program, str(number), SIMCU_CACHE_DIR=tmp_path)
         kinds = kind_shown_by(code) if page == "findings.md" else []
         found = re.findall(r"^simcu: ([a-z-]+):", done.stderr, re.MULTILINE)
-        assert (done.returncode, found[0] in kinds if found else not kinds) == (66 if kinds else 0, True), (code, done.stderr)
+        assert (done.returncode, found[0] in kinds if found else not kinds) == (66 if kinds else 0, True), (
+            code,
+            done.stderr,
+        )

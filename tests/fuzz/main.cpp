@@ -22,12 +22,14 @@ void show_input() {
 
 void exercise(const Parser& parser, std::size_t runs, std::uint64_t seed) {
   for (const std::string& sample : parser.samples) {
-    if (!parser.accepts(current_input = sample)) throw std::logic_error("a sample was refused");
+    current_input = sample;
+    if (!parser.accepts(sample)) throw std::logic_error("a sample was refused");
   }
   Mutator mutator(parser.samples, seed);
   std::size_t accepted = 0;
   for (std::size_t run = 0; run < runs; ++run) {
-    if (!parser.accepts(current_input = mutator.next())) continue;
+    current_input = mutator.next();
+    if (!parser.accepts(current_input)) continue;
     ++accepted;
     mutator.keep(current_input);
   }
