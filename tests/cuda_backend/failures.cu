@@ -31,7 +31,7 @@ BOOST_AUTO_TEST_CASE(results_become_the_simulators_exceptions) {
   BOOST_CHECK_THROW((void)simcu::Stream().done(), simcu::ValueError);
   fail("cuMemAlloc_v2", 801);
   BOOST_CHECK_THROW(DeviceArray<int>({1}), simcu::NotSupported);
-  fail("cuStreamCreate", 9876);
+  fail("cuStreamCreateWithPriority", 9876);
   BOOST_CHECK_EXCEPTION(simcu::Stream(), simcu::Error, says("CUDA error 9876"));
   for (const int result : {kInvalidValue, kInvalidHandle, 701}) {
     fail("cuLaunchKernel", result);

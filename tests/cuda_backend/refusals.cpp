@@ -40,7 +40,7 @@ BOOST_AUTO_TEST_CASE(a_context_that_was_reset) {
 }
 
 BOOST_AUTO_TEST_CASE(stale_and_invented_handles) {
-  BOOST_TEST(cuStreamCreate(&stream, 0) == CUDA_SUCCESS);
+  BOOST_TEST(cuStreamCreateWithPriority(&stream, 0, 0) == CUDA_SUCCESS);
   BOOST_TEST(cuStreamDestroy(stream) == CUDA_SUCCESS);
   BOOST_TEST(cuStreamSynchronize(stream) == CUDA_ERROR_INVALID_HANDLE);
   BOOST_TEST(cuModuleUnload(reinterpret_cast<CUmodule>(&memory)) == CUDA_ERROR_INVALID_HANDLE);
@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(stale_and_invented_handles) {
 
 BOOST_AUTO_TEST_CASE(bad_flags_sizes_and_images) {
   CUmodule module = nullptr;
-  BOOST_TEST(cuStreamCreate(&stream, 2) == CUDA_ERROR_INVALID_VALUE);
+  BOOST_TEST(cuStreamCreateWithPriority(&stream, 2, 0) == CUDA_ERROR_INVALID_VALUE);
   BOOST_TEST(cuMemAllocManaged(&memory, 4, 0) == CUDA_ERROR_INVALID_VALUE);
   BOOST_TEST(cuMemAlloc(&memory, 0) == CUDA_ERROR_INVALID_VALUE);
   BOOST_TEST(cuModuleLoadData(&module, "not a fatbin") == CUDA_ERROR_INVALID_IMAGE);
