@@ -50,7 +50,7 @@ add_library(simcu_sim OBJECT
   platform/linux.cpp
   platform/sanitized_fibers.cpp
   profiles.cpp
-  reports/call_site.cpp
+  platform/call_site.cpp
   reports/findings.cpp
   reports/json.cpp
   reports/output_file.cpp
@@ -77,7 +77,7 @@ target_compile_options(simcu_sim PRIVATE -fno-semantic-interposition)
 # Alone, so that the rest of a batch does not use up what the compiler is willing to inline.
 set_source_files_properties(checks/scalar_access.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # GCC keeps backtrace.h among its own headers, where Clang does not look.
-set_source_files_properties(reports/call_site.cpp PROPERTIES COMPILE_OPTIONS "-idirafter${backtrace_folder}/include")
+set_source_files_properties(platform/call_site.cpp PROPERTIES COMPILE_OPTIONS "-idirafter${backtrace_folder}/include")
 target_link_libraries(simcu_sim PRIVATE nlohmann_json::nlohmann_json)
 
 target_sources(simcu PRIVATE $<TARGET_OBJECTS:simcu_sim>)

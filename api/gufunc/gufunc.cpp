@@ -151,7 +151,7 @@ class Gufunc::Call {
     }
     Shape outer;
     for (std::size_t axis = 0; axis < outer_rank; ++axis) outer.push_back(shape[axis]);
-    loop_ = broadcast_shapes(loop_, outer, (subject(input) + ": outer dimension mismatch").c_str());
+    loop_ = detail::broadcast_shapes(loop_, outer, (subject(input) + ": outer dimension mismatch").c_str());
   }
 
   [[nodiscard]] bool accepts(const Variant& variant, Casting casting) const {

@@ -20,7 +20,7 @@ const Array& Argument::device_array() const {
 
 const HostArray& Argument::host_array() const {
   if (!is_host_array()) throw TypeError(concat("host_array: this is ", description()));
-  return std::get<HostArgument>(value_).array;
+  return std::get<detail::HostArgument>(value_).array;
 }
 
 const Layout* Argument::layout() const {

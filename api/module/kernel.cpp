@@ -85,7 +85,7 @@ void Kernel::launch(const LaunchConfig& config, const std::vector<Argument>& arg
     if (const auto* array = std::get_if<Array>(&value)) {
       device_arrays.push_back(array);
       values[i] = array_bytes(*array, entry_->parameters[i]);
-    } else if (const auto* host = std::get_if<HostArgument>(&value)) {
+    } else if (const auto* host = std::get_if<detail::HostArgument>(&value)) {
       staged.emplace_back(i, staging.add(*host));
     } else if (const auto* scalar = std::get_if<Scalar>(&value)) {
       values[i] = value_bytes(*scalar, entry_->parameters[i].dtype(), subject.c_str());

@@ -29,11 +29,6 @@ void move_units(Launcher& launcher, const Array& target, const void* source, con
   launcher.run(builtin_kernels().copy[__builtin_ctzl(unit)], copy, copy.count);
 }
 
-/// `array` if a kernel can load its elements, else a new one in its place.
-Array aligned_stand_in(const Array& array, const Stream& stream) {
-  return is_aligned(array) ? array : Array::allocate(Layout::like(array), Memory::Device, stream);
-}
-
 }  // namespace
 
 void assign(const Array& target, const Array& source, const Stream& stream) {
@@ -43,13 +38,9 @@ void assign(const Array& target, const Array& source, const Stream& stream) {
     return move_units(launcher, target, source.data(), source.strides(),
                       std::min(widest_unit(target), widest_unit(source)));
   }
-  const Array from = aligned_stand_in(source, stream);
-  const Array to = aligned_stand_in(target, stream);
-  if (from.data() != source.data()) assign(from, source, stream);
-  const Axes<2> axes = simplified(axes_of<2>(to.shape(), {to.strides(), from.strides()}));
-  const kernels::Cast cast{count_of(axes), launcher.walk(axes), output_of(to), {input_of(from)}, {}};
-  launcher.run(builtin_kernels().cast[domain_of(from.dtype())], cast, cast.count);
-  if (to.data() != target.data()) assign(target, to, stream);
+  const Axes<2> axes = simplified(axes_of<2>(target.shape(), {target.strides(), source.strides()}));
+  const kernels::Cast cast{count_of(axes), launcher.walk(axes), output_of(target), {input_of(source)}, {}};
+  launcher.run(builtin_kernels().cast[domain_of(source.dtype())], cast, cast.count);
 }
 
 void fill(const Array& target, const Scalar& value, const Stream& stream) {

@@ -31,14 +31,6 @@ void require_fit(const Array& out, const DType& result, const Shape& shape, cons
   }
 }
 
-Array uploaded(const HostArray& host, const Stream& stream) {
-  const HostArray core(host.data(), without_repeats(host), Access::ReadOnly);
-  const HostArray packed = core.is_contiguous() ? core : core.copy();
-  Array array = Array::allocate(packed, Memory::Device, stream);
-  upload_now(array.data(), packed.data(), packed.nbytes(), stream);
-  return array;
-}
-
 /// Column-major if the operands of the full shape are only that, as in NumPy.
 Order order_for(const Shape& shape, const std::vector<std::optional<Array>>& arrays) {
   Order order = Order::C;

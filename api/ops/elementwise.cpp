@@ -47,7 +47,7 @@ bool is_defined(BinaryOp op, NumberType type) {
 /// Integers compare by value, even where no dtype holds both or a plain number is out of the array's range.
 Array compare_integers(BinaryOp op, const Operand& a, const Operand& b, const std::optional<Array>& out,
                        const std::optional<Stream>& stream) {
-  const Computation computation(name_of(op), {{a, a.dtype()}, {b, b.dtype()}}, DType::of<bool>(), out, stream);
+  const Computation computation(to_string(op), {{a, a.dtype()}, {b, b.dtype()}}, DType::of<bool>(), out, stream);
   const bool fits_signed = a.dtype() != DType::of<std::uint64_t>() && b.dtype() != DType::of<std::uint64_t>();
   return computation.run<2>(fits_signed ? builtin_kernels().binary[kernels::kSigned] : builtin_kernels().compare_mixed,
                             op);
@@ -68,7 +68,7 @@ void require_natural_exponents(const Computation& computation, const Operand& ex
 }  // namespace
 
 Array compute(UnaryOp op, const Operand& a, const std::optional<Array>& out, const std::optional<Stream>& stream) {
-  const char* name = name_of(op);
+  const char* name = to_string(op);
   const NumberType type = type_of(a, name);
   if (!is_defined(op, type)) throw TypeError(concat(name, ": not defined for ", a.dtype()));
   const DType working = as_dtype(detail::working_type(op, type));
@@ -79,7 +79,7 @@ Array compute(UnaryOp op, const Operand& a, const std::optional<Array>& out, con
 
 Array compute(BinaryOp op, const Operand& a, const Operand& b, const std::optional<Array>& out,
               const std::optional<Stream>& stream) {
-  const char* name = name_of(op);
+  const char* name = to_string(op);
   const NumberType left = type_of(a, name);
   const NumberType right = type_of(b, name);
   if (op >= BinaryOp::Equal && op < BinaryOp::LogicalAnd && left.is_exact() && right.is_exact()) {

@@ -17,7 +17,7 @@ const char* pick(const char* const (&names)[Count], Op op) {
 
 }  // namespace
 
-const char* name_of(UnaryOp op) {
+const char* to_string(UnaryOp op) {
   return pick<UnaryOp::LogicalNot>(
       {"negative", "positive", "invert", "abs",  "real",  "imag",  "conj",     "floor",      "ceil",
        "trunc",    "rint",     "sqrt",   "exp",  "log",   "log2",  "log10",    "sin",        "cos",
@@ -25,7 +25,7 @@ const char* name_of(UnaryOp op) {
       op);
 }
 
-const char* name_of(BinaryOp op) {
+const char* to_string(BinaryOp op) {
   return pick<BinaryOp::LogicalXor>(
       {"add",           "subtract",    "multiply",   "divide",     "floor_divide", "remainder",  "power",
        "minimum",       "maximum",     "arctan2",    "hypot",      "bitwise_and",  "bitwise_or", "bitwise_xor",
@@ -34,7 +34,7 @@ const char* name_of(BinaryOp op) {
       op);
 }
 
-const char* name_of(Reduction op) {
+const char* to_string(Reduction op) {
   return pick<Reduction::All>({"sum", "prod", "min", "max", "mean", "any", "all"}, op);
 }
 

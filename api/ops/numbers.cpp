@@ -53,7 +53,7 @@ kernels::Immediate immediate(const Scalar& value) {
 }
 
 kernels::Input input_of(const Scalar& value, const DType& dtype, const char* operation) {
-  return {nullptr, immediate(value.astype(dtype, operation).astype(dtype_of(domain_of(dtype)))), number_of(dtype)};
+  return {nullptr, immediate(converted(value, dtype, operation).astype(dtype_of(domain_of(dtype)))), number_of(dtype)};
 }
 
 kernels::Input input_of(const Array& array) {

@@ -25,7 +25,7 @@ std::vector<bool> folded_axes(const Shape& shape, const std::optional<Shape>& ax
 
 Scalar result_for_nothing(Reduction op, const Shape& shape) {
   if (op == Reduction::Min || op == Reduction::Max) {
-    throw ValueError(concat(name_of(op), ": there is no element to choose along an empty axis of shape ", shape));
+    throw ValueError(concat(to_string(op), ": there is no element to choose along an empty axis of shape ", shape));
   }
   if (op == Reduction::Mean) return std::numeric_limits<double>::quiet_NaN();
   return op == Reduction::Prod || op == Reduction::All;
@@ -129,7 +129,7 @@ void fold(Reduction op, const Array& values, const Array& result, const Stream& 
 
 simcu::Array simcu::reduce(Reduction op, const Array& a, const std::optional<Shape>& axes, bool keepdims,
                            const std::optional<Stream>& stream) {
-  const char* name = name_of(op);
+  const char* name = to_string(op);
   detail::require_numeric(a.dtype(), name);
   const std::vector<bool> folded = detail::folded_axes(a.shape(), axes, name);
   Shape kept;

@@ -74,7 +74,7 @@ Array run_map(KernelRef kernel, const void* function, const DType& dtype,
   Shape shape;
   for (const AlignedOperand operand : operands) {
     require_aligned(*operand.array, "map", operand.alignment);
-    shape = broadcast_shapes(shape, operand.array->shape(), "map");
+    shape = detail::broadcast_shapes(shape, operand.array->shape(), "map");
     arrays.push_back(operand.array);
   }
   const Ordering ordering(arrays, std::nullopt, "map");

@@ -52,19 +52,15 @@ void Array::assign(const HostArray& source, const std::optional<Stream>& stream)
   require_assignable(*this, source);
   if (size() == 0) return;
   const detail::Ordering order({this}, stream, "assign");
-  const HostArray core(source.data(), detail::without_repeats(source), Access::ReadOnly);
   // The source may be a view of this very memory, with work pending on it.
   if (is_host_accessible() && !stream) order.stream().synchronize();
-  const HostArray packed = core.is_contiguous() ? core : core.copy();
-  const Array uploaded = order.allocate(packed);
-  detail::upload_now(uploaded.data(), packed.data(), packed.nbytes(), order.stream());
-  detail::transfer(*this, uploaded.broadcast_to(shape()), order.stream());
+  detail::transfer(*this, detail::uploaded(source, order.stream()).broadcast_to(shape()), order.stream());
   if (is_host_accessible() && !stream) order.stream().synchronize();
 }
 
 void Array::fill(const Scalar& value, const std::optional<Stream>& stream) const {
   detail::require_writable(*this, "fill");
-  const Scalar element = value.astype(dtype(), "fill");
+  const Scalar element = detail::converted(value, dtype(), "fill");
   if (size() == 0) return;
   const detail::Ordering order({this}, stream, "fill");
   const auto* bytes = static_cast<const unsigned char*>(element.data());

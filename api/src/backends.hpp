@@ -35,8 +35,6 @@ void ignoring_lost_device(Call call) noexcept {
   }
 }
 
-using DeviceSwitch = DeviceScope;
-
 inline StreamId id_of(const Stream& stream) { return {stream.device(), reinterpret_cast<Handle>(stream.handle())}; }
 
 }  // namespace simcu::detail

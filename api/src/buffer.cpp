@@ -75,7 +75,7 @@ Buffer::Buffer(const Array& array) : bytes_(span_of(array)) {
   }
 }
 
-Buffer gpu_data(const Array& array) { return Buffer(span_of(array)); }
+Buffer Buffer::spanning(const Array& array) { return Buffer(span_of(array)); }
 
 Context Buffer::context() const { return Context(bytes_.device()); }
 

@@ -46,7 +46,7 @@ Array empty_like(const Layout& other, Memory memory, const std::optional<Stream>
 }
 
 Array full(const Layout& layout, const Scalar& value, Memory memory, const std::optional<Stream>& stream) {
-  const Scalar element = value.astype(layout.dtype(), "full");
+  const Scalar element = detail::converted(value, layout.dtype(), "full");
   Array array = Array::allocate(layout, memory, stream);
   array.fill(element, stream);
   return array;

@@ -103,7 +103,7 @@ void require_known_device(const Tensor& tensor) {
 }
 
 Array view_of(const Tensor& tensor, std::shared_ptr<void> owner) {
-  const DeviceSwitch on_device(tensor.device_id);
+  const DeviceScope on_device(tensor.device_id);
   try {
     return Array::from_pointer(tensor.first, layout_of(tensor), std::move(owner), tensor.access);
   } catch (const ValueError& error) {

@@ -6,19 +6,18 @@
 #include "api/backend/text.hpp"
 #include "api/src/transfer.hpp"
 
-namespace simcu {
+namespace simcu::detail {
 
 HostArgument::HostArgument(HostArray host)
     : array(std::move(host)), transfer(array.is_read_only() ? Transfer::In : Transfer::InOut) {}
 
 HostArgument::HostArgument(HostArray host, Transfer way) : array(std::move(host)), transfer(way) {
   if (array.is_read_only() && way != Transfer::In) {
-    throw ValueError(detail::concat(way == Transfer::Out ? "out" : "inout", ": the host array of shape ", array.shape(),
-                                    " is read-only"));
+    throw ValueError(
+        concat(way == Transfer::Out ? "out" : "inout", ": the host array of shape ", array.shape(), " is read-only"));
   }
 }
 
-namespace detail {
 namespace {
 
 std::uintptr_t start_of(const HostArgument& argument) {
@@ -79,5 +78,4 @@ void HostStaging::download() const {
   }
 }
 
-}  // namespace detail
-}  // namespace simcu
+}  // namespace simcu::detail

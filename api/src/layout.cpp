@@ -107,7 +107,9 @@ bool Layout::is_c_contiguous() const { return is_dense(*this, Order::C); }
 
 bool Layout::is_f_contiguous() const { return is_dense(*this, Order::F); }
 
-Shape broadcast_shapes(const Shape& a, const Shape& b, const char* operation) {
+Shape broadcast_shapes(const Shape& a, const Shape& b) { return detail::broadcast_shapes(a, b, "broadcast_shapes"); }
+
+Shape detail::broadcast_shapes(const Shape& a, const Shape& b, const char* operation) {
   Shape result = a.size() >= b.size() ? a : b;
   const Shape& shorter = a.size() >= b.size() ? b : a;
   for (std::size_t axis = 0; axis < shorter.size(); ++axis) {

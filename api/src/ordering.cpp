@@ -48,7 +48,7 @@ void require_reachable(const std::vector<const Array*>& operands, const Stream& 
 
 void run_after(const Stream& stream, const Stream& earlier) {
   if (ordered_already(stream, earlier)) return;
-  const DeviceSwitch on_device(earlier.device());
+  const DeviceScope on_device(earlier.device());
   const Event event;
   event.record(earlier);
   stream.wait(event);

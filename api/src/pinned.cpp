@@ -39,7 +39,7 @@ PinnedScope::~PinnedScope() {
 MappedScope::MappedScope(const HostArray& host, const std::optional<Stream>& stream)
     : loan_(std::make_shared<char>()),
       array_(host, Memory::Mapped, stream ? stream->device() : current_device(), stream) {
-  const detail::DeviceSwitch on_device(array_.device());
+  const DeviceScope on_device(array_.device());
   pinned_ = std::make_unique<PinnedScope>(host);
   array_.access_ = host.is_read_only() ? Access::ReadOnly : Access::ReadWrite;
   array_.loan_ = loan_;

@@ -58,30 +58,32 @@ Scalar::Scalar(DType dtype, const void* bytes) : dtype_(std::move(dtype)) {
   bytes_.assign(static_cast<const unsigned char*>(bytes), static_cast<const unsigned char*>(bytes) + dtype_.itemsize());
 }
 
-Scalar Scalar::astype(const DType& dtype, const char* operation) const {
-  if (detail::same_elements(dtype_, dtype)) return {dtype, data()};
+Scalar Scalar::astype(const DType& dtype) const { return detail::converted(*this, dtype, "astype"); }
+
+Scalar detail::converted(const Scalar& scalar, const DType& dtype, const char* operation) {
+  if (same_elements(scalar.dtype(), dtype)) return {dtype, scalar.data()};
   const bool drops_imaginary =
-      dtype_.kind() == Kind::Complex && dtype.kind() != Kind::Complex && dtype.kind() != Kind::Bool;
-  if (!can_cast(dtype_, dtype, Casting::Unsafe) || (weak_ && drops_imaginary)) {
-    throw TypeError(concat(operation, ": incompatible dtype: cannot convert ", *this, " to ", dtype));
+      scalar.dtype().kind() == Kind::Complex && dtype.kind() != Kind::Complex && dtype.kind() != Kind::Bool;
+  if (!can_cast(scalar.dtype(), dtype, Casting::Unsafe) || (scalar.is_weak() && drops_imaginary)) {
+    throw TypeError(concat(operation, ": incompatible dtype: cannot convert ", scalar, " to ", dtype));
   }
-  const Exact value = value_of(*this);
+  const Exact value = value_of(scalar);
   return with_type(dtype, [&](auto type) {
     using T = decltype(type);
     if constexpr (std::is_same_v<T, bool>) {
-      return typed(value != Exact(0));
+      return Scalar::typed(value != Exact(0));
     } else if constexpr (std::is_integral_v<T>) {
       const long double whole = std::trunc(value.real());
-      const bool wraps = !weak_ && dtype_.kind() <= Kind::UInt;
+      const bool wraps = !scalar.is_weak() && scalar.dtype().kind() <= Kind::UInt;
       if (!wraps && !(whole >= std::numeric_limits<T>::min() && whole <= std::numeric_limits<T>::max())) {
-        throw detail::Overflow(concat(operation, ": ", *this, " is out of bounds for ", dtype));
+        throw Overflow(concat(operation, ": ", scalar, " is out of bounds for ", dtype));
       }
-      return typed(whole < 0 ? static_cast<T>(static_cast<std::int64_t>(whole))
-                             : static_cast<T>(static_cast<std::uint64_t>(whole)));
-    } else if constexpr (detail::kIsComplex<T>) {
-      return typed(T(value));
+      return Scalar::typed(whole < 0 ? static_cast<T>(static_cast<std::int64_t>(whole))
+                                     : static_cast<T>(static_cast<std::uint64_t>(whole)));
+    } else if constexpr (kIsComplex<T>) {
+      return Scalar::typed(T(value));
     } else {
-      return typed(T(static_cast<std::conditional_t<std::is_same_v<T, Half>, double, T>>(value.real())));
+      return Scalar::typed(T(static_cast<std::conditional_t<std::is_same_v<T, Half>, double, T>>(value.real())));
     }
   });
 }

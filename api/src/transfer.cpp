@@ -20,6 +20,14 @@ void upload_now(void* target, const void* source, std::size_t bytes, const Strea
   copy_bytes(target, pageable.data(), bytes, stream);
 }
 
+Array uploaded(const HostArray& host, const Stream& stream) {
+  const HostArray core(host.data(), without_repeats(host), Access::ReadOnly);
+  const HostArray packed = core.is_contiguous() ? core : core.copy();
+  Array array = Array::allocate(packed, Memory::Device, stream);
+  upload_now(array.data(), packed.data(), packed.nbytes(), stream);
+  return array;
+}
+
 void transfer(const Array& target, const Array& source, const Stream& stream) {
   if (target.size() == 0) return;
   if (same_elements(target.dtype(), source.dtype())) {

@@ -9,6 +9,8 @@ namespace simcu::detail {
 void copy_bytes(void* target, const void* source, std::size_t bytes, const Stream& stream);
 /// The same from host memory, but finished with that on return.
 void upload_now(void* target, const void* source, std::size_t bytes, const Stream& stream);
+/// The same into a new array, in which each repeated axis has length 1.
+Array uploaded(const HostArray& host, const Stream& stream);
 
 /// Between arrays of one shape that do not overlap, with any strides and alignment. Numbers are converted.
 void transfer(const Array& target, const Array& source, const Stream& stream);

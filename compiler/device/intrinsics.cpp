@@ -1,7 +1,7 @@
 // NVVM's intrinsics for the simulator, and the helpers that the lowering calls. It is compiled to bitcode and
 // inlined into kernels. `llvm.nvvm.a.b` becomes `nvvm_a_b`; a function with one more parameter than its
 // intrinsic takes the call's site first.
-#include "sim/engine/kernel_abi.hpp"
+#include "sim/kernel_abi.hpp"
 
 using namespace simcu::sim::abi;
 

@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "compiler/lower/ir.hpp"
-#include "sim/engine/kernel_abi.hpp"
+#include "sim/kernel_abi.hpp"
 
 namespace simcu::compiler {
 

@@ -1,4 +1,4 @@
-// The tables of sim/engine/kernel_abi.hpp and api/backend/image.hpp, as IR constants.
+// The tables of sim/kernel_abi.hpp and api/backend/image.hpp, as IR constants.
 #pragma once
 
 #include "compiler/lower/images.hpp"

@@ -38,7 +38,7 @@ Operand operand_of(nb::handle value) {
 template <class Op>
 Op operation_named(const std::string& name, Op last) {
   for (int number = 0; number <= static_cast<int>(last); ++number) {
-    if (name == name_of(static_cast<Op>(number))) return static_cast<Op>(number);
+    if (name == to_string(static_cast<Op>(number))) return static_cast<Op>(number);
   }
   throw ValueError("there is no operation '" + name + "'");
 }

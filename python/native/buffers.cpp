@@ -13,7 +13,7 @@ nb::bytes bytes_of(const std::vector<std::uint8_t>& bytes) { return nb::bytes(by
 void bind_buffer(nb::module_& module) {
   nb::class_<Buffer>(module, "Buffer")
       .def(nb::init<const Array&>())
-      .def_static("spanning", gpu_data)
+      .def_static("spanning", &Buffer::spanning)
       .def_static("on_host", [](std::int64_t size,
                                 int device) { return queueing([&] { return Buffer(HostBuffer(size, device)); }); })
       .def("array", [](const Buffer& self) { return self.array(); })

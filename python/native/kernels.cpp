@@ -10,6 +10,8 @@
 namespace simcu::python {
 namespace {
 
+using detail::HostArgument;
+using detail::Transfer;
 using Words = std::vector<std::string>;
 
 Argument argument_of(nb::handle value) {

@@ -16,7 +16,7 @@ from ._creation import (
     pinned_array,
     pinned_array_like,
 )
-from ._errors import BackendUnavailable, CompileError, Finding, FindingError, KernelFault
+from ._errors import BackendUnavailable, CompileError, Finding, FindingError, KernelFault, OutOfRange
 from ._gufuncs import guvectorize, vectorize
 from ._images import Image
 from ._kernels import In, InOut, Kernel, Module, Out
@@ -46,6 +46,7 @@ __all__ = [
     "KernelFault",
     "Module",
     "Out",
+    "OutOfRange",
     "Stream",
     "add",
     "as_cuda_array",

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "sim/checks/cell.hpp"
-#include "sim/engine/kernel_abi.hpp"
+#include "sim/kernel_abi.hpp"
 
 namespace simcu::sim {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/engine/kernel_abi.hpp"
+#include "sim/kernel_abi.hpp"
 #include "sim/memory/heap.hpp"
 
 namespace simcu::sim {

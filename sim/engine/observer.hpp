@@ -1,7 +1,7 @@
 // The engine's events, for the checks. Memory accesses do not come this way: checked code calls for them itself.
 #pragma once
 
-#include "sim/engine/kernel_abi.hpp"
+#include "sim/kernel_abi.hpp"
 
 namespace simcu::sim {
 

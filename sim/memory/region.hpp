@@ -5,9 +5,9 @@
 #include <string>
 
 #include "api/backend/backend.hpp"
-#include "sim/engine/kernel_abi.hpp"
+#include "sim/kernel_abi.hpp"
 #include "sim/memory/shadow.hpp"
-#include "sim/reports/call_site.hpp"
+#include "sim/platform/call_site.hpp"
 
 namespace simcu::sim {
 

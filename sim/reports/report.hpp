@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/reports/call_site.hpp"
+#include "sim/platform/call_site.hpp"
 
 namespace simcu::sim {
 

@@ -186,7 +186,7 @@ BOOST_AUTO_TEST_CASE(a_buffer_over_an_array_is_in_memory_order) {
   const Array column = matrix(Slice(), 1);
   CHECK_THROWS(ValueError, Buffer{column}, "array data is non-contiguous");
   CHECK_THROWS(ValueError, Buffer{matrix.broadcast_to({2, 2, 3})}, "array data is non-contiguous");
-  CHECK_SAME(gpu_data(column).to_vector(), {1, 2, 3, 4});
+  CHECK_SAME(Buffer::spanning(column).to_vector(), {1, 2, 3, 4});
 }
 
 BOOST_AUTO_TEST_CASE(an_array_over_a_buffer_starts_at_its_first_byte) {

@@ -37,7 +37,7 @@ class Argument {
   static Argument untyped(const Array& array);
 
   [[nodiscard]] bool is_device_array() const { return std::holds_alternative<Array>(value_); }
-  [[nodiscard]] bool is_host_array() const { return std::holds_alternative<HostArgument>(value_); }
+  [[nodiscard]] bool is_host_array() const { return std::holds_alternative<detail::HostArgument>(value_); }
   /// These throw TypeError if it is something else.
   [[nodiscard]] const Array& device_array() const;
   [[nodiscard]] const HostArray& host_array() const;
@@ -50,19 +50,19 @@ class Argument {
  private:
   friend class Gufunc;
   friend class Kernel;
-  using Value = std::variant<Array, HostArgument, Scalar, const void*>;
+  using Value = std::variant<Array, detail::HostArgument, Scalar, const void*>;
 
   template <class Given, class T>
   static Value wrap(T& value) {
     using Plain = std::remove_cv_t<T>;
     if constexpr (std::is_convertible_v<T&, const Array&>) {
       return Value(std::in_place_type<Array>, static_cast<const Array&>(value));
-    } else if constexpr (std::is_base_of_v<HostArray, Plain> || std::is_base_of_v<HostArgument, Plain>) {
-      return Value(std::in_place_type<HostArgument>, value);
+    } else if constexpr (std::is_base_of_v<HostArray, Plain> || std::is_base_of_v<detail::HostArgument, Plain>) {
+      return Value(std::in_place_type<detail::HostArgument>, value);
     } else if constexpr (detail::kIsHostContainer<T> && std::is_lvalue_reference_v<Given>) {
-      return HostArgument(simcu::host_array(value));
+      return detail::HostArgument(simcu::host_array(value));
     } else if constexpr (detail::kIsHostContainer<T>) {
-      return HostArgument(simcu::host_array(value).copy(), Transfer::In);
+      return detail::HostArgument(simcu::host_array(value).copy(), detail::Transfer::In);
     } else if constexpr (std::is_pointer_v<Plain> || std::is_null_pointer_v<Plain>) {
       return Value(std::in_place_type<const void*>, value);
     } else if constexpr (std::is_enum_v<Plain>) {

@@ -43,6 +43,8 @@ class Buffer {
  public:
   /// Views the bytes of an array, an Image or a HostBuffer, in memory order. The elements must fill their span.
   explicit Buffer(const Array& array);
+  /// The bytes that any array spans, gaps included.
+  static Buffer spanning(const Array& array);
 
   /// Null if the buffer is empty.
   [[nodiscard]] void* data() const { return bytes_.data(); }
@@ -81,9 +83,6 @@ class Buffer {
  private:
   Array bytes_;
 };
-
-/// The bytes that an array spans, gaps included.
-Buffer gpu_data(const Array& array);
 
 namespace detail {
 

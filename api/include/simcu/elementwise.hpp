@@ -15,8 +15,8 @@ Array compute(BinaryOp op, const Operand& a, const Operand& b, const std::option
               const std::optional<Stream>& stream = std::nullopt);
 
 /// The name of the operation's function, such as "floor_divide".
-const char* name_of(UnaryOp op);
-const char* name_of(BinaryOp op);
+const char* to_string(UnaryOp op);
+const char* to_string(BinaryOp op);
 
 namespace detail {
 

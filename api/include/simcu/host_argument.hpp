@@ -7,6 +7,7 @@
 #include <vector>
 
 namespace simcu {
+namespace detail {
 
 /// Which way a host array is copied around a launch.
 enum class Transfer : char { In = 1, Out = 2, InOut = 3 };
@@ -20,8 +21,6 @@ struct HostArgument {
   HostArray array;
   Transfer transfer;
 };
-
-namespace detail {
 
 /// Remembers the element type of a container, for `launch`'s compile-time check.
 template <class T>
@@ -62,15 +61,15 @@ class HostStaging {
 /// `in` only copies to the device; `out` only copies back, so the kernel sees uninitialised memory.
 template <class Operand>
 auto in(Operand&& operand) {
-  return detail::transferred(operand, Transfer::In);
+  return detail::transferred(operand, detail::Transfer::In);
 }
 template <class Operand>
 auto out(Operand&& operand) {
-  return detail::transferred(operand, Transfer::Out);
+  return detail::transferred(operand, detail::Transfer::Out);
 }
 template <class Operand>
 auto inout(Operand&& operand) {
-  return detail::transferred(operand, Transfer::InOut);
+  return detail::transferred(operand, detail::Transfer::InOut);
 }
 
 }  // namespace simcu

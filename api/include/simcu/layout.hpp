@@ -46,7 +46,11 @@ class Layout {
   Shape strides_;
 };
 
-/// The shape that both broadcast to, as in NumPy. Throws ValueError, naming `operation`.
-Shape broadcast_shapes(const Shape& a, const Shape& b, const char* operation = "broadcast_shapes");
+/// The shape that both broadcast to, as in NumPy. Throws ValueError.
+Shape broadcast_shapes(const Shape& a, const Shape& b);
+
+namespace detail {
+Shape broadcast_shapes(const Shape& a, const Shape& b, const char* operation);
+}
 
 }  // namespace simcu

@@ -10,7 +10,7 @@ namespace simcu {
 Array reduce(Reduction op, const Array& a, const std::optional<Shape>& axes = std::nullopt, bool keepdims = false,
              const std::optional<Stream>& stream = std::nullopt);
 
-const char* name_of(Reduction op);
+const char* to_string(Reduction op);
 
 // `name(a)` waits and returns a host scalar. `name(a, axes[, keepdims[, stream]])` returns a device array.
 #define SIMCU_REDUCTION(name, Op)                                                                     \

@@ -30,12 +30,11 @@ class Scalar {
   [[nodiscard]] const void* data() const { return bytes_.data(); }
 
   /// Converts as NumPy's assignment does. A weak value outside an integer dtype's range is a ValueError.
-  /// `operation` names the caller in errors.
-  [[nodiscard]] Scalar astype(const DType& dtype, const char* operation = "astype") const;
+  [[nodiscard]] Scalar astype(const DType& dtype) const;
   template <class T>
   [[nodiscard]] T as() const {
     T value;
-    std::memcpy(static_cast<void*>(&value), astype(DType::of<T>(), "as").data(), sizeof(T));
+    std::memcpy(static_cast<void*>(&value), astype(DType::of<T>()).data(), sizeof(T));
     return value;
   }
 
@@ -50,5 +49,10 @@ std::ostream& operator<<(std::ostream& out, const Scalar& scalar);
 
 /// The dtype of an operation between an array of `dtype` and `scalar`, as in NumPy 2.
 DType result_type(const DType& dtype, const Scalar& scalar);
+
+namespace detail {
+/// `Scalar::astype`, with errors that name `operation`.
+Scalar converted(const Scalar& scalar, const DType& dtype, const char* operation);
+}  // namespace detail
 
 }  // namespace simcu

@@ -77,3 +77,5 @@ class View {
 };
 
 }  // namespace simcu
+
+#undef SIMCU_HOST_DEVICE

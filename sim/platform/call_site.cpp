@@ -1,4 +1,4 @@
-#include "sim/reports/call_site.hpp"
+#include "sim/platform/call_site.hpp"
 
 #include <backtrace.h>
 #include <dlfcn.h>
