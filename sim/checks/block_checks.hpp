@@ -77,6 +77,11 @@ class BlockChecks final : public BlockObserver {
     return warps_synced_ && access.thread() / kWarpSize == thread.warp() &&
            epoch < synced_before(thread, access.thread() % kWarpSize);
   }
+  /// Whether every thread that can reach the memory from now on is known to follow the access.
+  template <abi::Space Space>
+  [[nodiscard]] bool precedes_all(Cell access) const {
+    return access.epoch() < (Space == abi::Space::Global ? settled_before_ : last_barrier_);
+  }
   bool follows_by_fence(const Access& mine, Cell earlier, u64 its_block);
   /// Before an atomic or volatile write, and after such a read.
   void send_signal(const Thread& thread, std::uintptr_t address) {

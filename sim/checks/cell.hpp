@@ -15,6 +15,10 @@ class Cell {
   static constexpr Epoch kEpochLimit = (Epoch{1} << 36) - 1;
   static constexpr std::uint32_t kUnknownSite = 0xffff;
   static constexpr std::uint64_t kAtomic = 1;
+  /// With kAtomic: it is atomic only within its block.
+  static constexpr std::uint64_t kBlockScope = 2;
+  /// Without kAtomic: a store that another thread has repeated with the same value.
+  static constexpr std::uint64_t kRepeatedStore = 2;
 
   constexpr explicit Cell(std::uint64_t value) : bits(value) {}
   Cell(Epoch epoch, std::uint32_t thread, std::uint32_t site)
@@ -24,8 +28,10 @@ class Cell {
   [[nodiscard]] std::uint32_t thread() const { return bits >> 18 & 0x3ff; }
   [[nodiscard]] std::uint32_t site() const { return bits >> 2 & 0xffff; }
   [[nodiscard]] bool is_atomic() const { return bits & kAtomic; }
+  [[nodiscard]] bool is_atomic_across_blocks() const { return (bits & 3) == kAtomic; }
+  [[nodiscard]] bool is_repeated_store() const { return (bits & 3) == kRepeatedStore; }
   /// Whether both are reads, or both atomics, by one thread in one epoch.
-  [[nodiscard]] bool repeats(Cell other) const { return ((bits ^ other.bits) & ~std::uint64_t{0x3fffe}) == 0; }
+  [[nodiscard]] bool repeats(Cell other) const { return ((bits ^ other.bits) & ~std::uint64_t{0x3fffc}) == 0; }
 
   std::uint64_t bits;
 };

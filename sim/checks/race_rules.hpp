@@ -2,6 +2,8 @@
 //
 // Cells hold the last write and two reads. Of three reads that nothing orders, the two furthest apart stay:
 // whatever follows both of them follows the third too, unless it does so through a fence.
+// Atomics count as both. A store that others may yet race with moves to the first read's place when an atomic, or
+// a store of the same value, takes its own.
 #pragma once
 
 #include "sim/checks/block_checks.hpp"
@@ -26,8 +28,8 @@ inline bool is_redundant_shared_read(const BlockChecks& checks, const Cells& cel
 template <abi::Space Space, bool Simple = false>
 class RaceRules {
  public:
-  RaceRules(const BlockChecks& checks, const Thread& thread, u32 site, bool atomic = false)
-      : checks_(checks), thread_(thread), mine_(checks.cell_for(thread, site).bits | (atomic ? Cell::kAtomic : 0)) {}
+  RaceRules(const BlockChecks& checks, const Thread& thread, u32 site, std::uint64_t atomicity = 0)
+      : checks_(checks), thread_(thread), mine_(checks.cell_for(thread, site).bits | atomicity) {}
 
   template <class Meet>
   [[gnu::always_inline]] void read(Cells& cells, Meet& meet) const {
@@ -38,8 +40,14 @@ class RaceRules {
   template <class Meet>
   [[gnu::always_inline]] void update_atomically(Cells& cells, Meet& meet) const {
     note_overlapping(cells, meet);
-    if (Cell(cells.write).repeats(mine_)) return;
-    must_follow(Cell(cells.write), meet);
+    const Cell last(cells.write);
+    if (last.repeats(mine_)) return;
+    if (!follows(last)) {
+      meet(last);
+    } else if (may_race_with_atomics(last) && (cells.read == mine_.bits || last.repeats(Cell(cells.read)))) {
+      if (follows(Cell(cells.second_read))) cells.second_read = mine_.bits;
+      cells.read = last.bits;
+    }
     cells.write = mine_.bits;
   }
 
@@ -47,16 +55,26 @@ class RaceRules {
   template <class KeepsValue, class Meet>
   [[gnu::always_inline]] void write(Cells& cells, KeepsValue keeps_value, Meet& meet) const {
     // Stores of one value give that value in any order.
-    if (const Cell last(cells.write); !follows(last) && (last.is_atomic() || !keeps_value())) meet(last);
-    must_follow_reads(cells, meet);
+    std::uint64_t repeated = 0;
+    auto meet_unless_repeated = [&](Cell rival, bool is_store) {
+      if (follows(rival)) return;
+      if (!is_store || !keeps_value()) return meet(rival);
+      repeated = rival.bits | Cell::kRepeatedStore;
+    };
+    meet_unless_repeated(Cell(cells.write), !Cell(cells.write).is_atomic());
+    if (cells.read != 0) {
+      meet_unless_repeated(Cell(cells.read), Cell(cells.read).is_repeated_store());
+      if (cells.second_read != 0) must_follow(Cell(cells.second_read), meet);
+    }
     // What follows this store follows those reads too, and the cells are free for later ones.
-    cells = {mine_.bits, 0, 0};
+    cells = {mine_.bits, repeated, 0};
   }
 
   template <class Meet>
   void write_volatile(Cells& cells, Meet& meet) const {
     must_follow(Cell(cells.write), meet);
-    must_follow_reads(cells, meet);
+    must_follow(Cell(cells.read), meet);
+    must_follow(Cell(cells.second_read), meet);
     cells.write = mine_.bits;
   }
 
@@ -72,11 +90,9 @@ class RaceRules {
     if (!follows(cell)) meet(cell);
   }
 
-  template <class Meet>
-  [[gnu::always_inline]] void must_follow_reads(const Cells& cells, Meet& meet) const {
-    if (cells.read == 0) return;
-    must_follow(Cell(cells.read), meet);
-    if (cells.second_read != 0) must_follow(Cell(cells.second_read), meet);
+  /// Whether it is a plain access that some other thread may not follow.
+  [[gnu::always_inline]] bool may_race_with_atomics(Cell cell) const {
+    return !cell.is_atomic() && !checks_.template precedes_all<Space>(cell);
   }
 
   [[gnu::always_inline]] Distance distance(Cell cell) const {
@@ -100,7 +116,11 @@ class RaceRules {
     const Cell second(cells.second_read);
     if (first.repeats(mine_)) return;
     if (follows(first)) {
-      cells.read = mine_.bits;
+      if (!mine_.is_atomic() || !may_race_with_atomics(first)) {
+        cells.read = mine_.bits;
+      } else if (follows(second)) {
+        cells.second_read = mine_.bits;
+      }
     } else {
       if (first.is_atomic() != mine_.is_atomic()) meet(first);
       if (second.repeats(mine_)) return;

@@ -38,7 +38,7 @@ void judge_conflict(BlockChecks& checks, Span& span, const Access& access, Cell 
   const abi::Site& mine = checks.site(access.site);
   const bool same_block = span.space == abi::Space::Shared || checks.owns(earlier.epoch());
   // Contended atomics come this way all the time.
-  if (earlier.is_atomic() && has(mine, abi::kAtomic) && !has(mine, abi::kBlockScope)) return;
+  if (earlier.is_atomic_across_blocks() && has(mine, abi::kAtomic) && !has(mine, abi::kBlockScope)) return;
 
   Epochs::Owner owner{checks.launch->epochs, nullptr};
   if (!same_block && !owner.extent.holds(earlier.epoch())) {

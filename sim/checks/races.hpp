@@ -22,8 +22,10 @@ class RaceCheck {
   }
 
   void update_atomically(std::uintptr_t address, unsigned size) {
+    const bool in_block = checks_.site(access_.site).flags & abi::kBlockScope;
+    const RaceRules<Space> atomic = rules(Cell::kAtomic | (in_block ? Cell::kBlockScope : 0));
     apply(address, size,
-          [&](Cells& cells, unsigned, unsigned, Rivals& meet) { rules(true).update_atomically(cells, meet); });
+          [&](Cells& cells, unsigned, unsigned, Rivals& meet) { atomic.update_atomically(cells, meet); });
   }
 
   /// Also makes the store.
@@ -51,8 +53,8 @@ class RaceCheck {
     std::size_t count = 0;
   };
 
-  [[nodiscard]] RaceRules<Space> rules(bool atomic = false) const {
-    return {checks_, access_.thread, access_.site, atomic};
+  [[nodiscard]] RaceRules<Space> rules(std::uint64_t atomicity = 0) const {
+    return {checks_, access_.thread, access_.site, atomicity};
   }
 
   template <class Rule>

@@ -101,9 +101,9 @@ template <unsigned Size>
 
 template <Space In, unsigned Size>
 [[gnu::flatten]] bool try_atomic_in(const BlockChecks& checks, Span& span, std::uintptr_t at, u32 site) {
-  const RaceRules<In> rules(checks, current_thread(), site, true);
+  const RaceRules<In> rules(checks, current_thread(), site, Cell::kAtomic);
   auto update = [&](Cells& cells, unsigned /*offset*/, bool& met) {
-    auto meet = [&](Cell rival) { met |= !rival.is_atomic(); };
+    auto meet = [&](Cell rival) { met |= !rival.is_atomic_across_blocks(); };
     rules.update_atomically(cells, meet);
   };
   return is_free_for<In, false>(checks, span, at, Size, true) &&

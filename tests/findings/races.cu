@@ -47,7 +47,40 @@ __global__ void count_then_read(int* counter, int* out, bool barrier) {
   if (blockIdx.x + 1 == gridDim.x && threadIdx.x + 1 == blockDim.x) *out = *counter;
 }
 
-__global__ void count_in_block_scope(int* counter) { atomicAdd_block(counter, 1); }
+__global__ void count_in_block_scope(int* counter, unsigned wide_block) {
+  blockIdx.x == wide_block ? atomicAdd(counter, 1) : atomicAdd_block(counter, 1);
+}
+
+enum First : char { Clears, Reads, ClearsAndReads };
+
+template <bool InShared>
+__global__ void one_starts_then_all_count(int* counter, int* out, First first, unsigned starter, bool barrier) {
+  __shared__ int in_shared;
+  int* count = InShared ? &in_shared : counter;
+  if (InShared && threadIdx.x == 0) in_shared = 0;
+  __syncthreads();
+  if (blockIdx.x * blockDim.x + threadIdx.x == starter) {
+    if (first != Reads) *count = 0;
+    if (first != Clears) *out = *count;
+  }
+  if (barrier) __syncthreads();
+  atomicAdd(count, 1);
+  atomicAdd(count, 2);
+}
+
+__global__ void one_clears_then_all_count_and_one_reads(int* counter, int* out, unsigned reader, bool barrier) {
+  if (threadIdx.x == 0) *counter = 0;
+  __syncthreads();
+  atomicAdd(counter, 1);
+  if (barrier) __syncthreads();
+  if (threadIdx.x == reader) *out = *counter;
+}
+
+__global__ void all_clear_then_one_sets(int* flag, unsigned setter, bool barrier) {
+  *flag = 0;
+  if (barrier) __syncthreads();
+  if (blockIdx.x * blockDim.x + threadIdx.x == setter) *flag = 1;
+}
 
 enum Fence : char { NoFence, BlockFence, DeviceFence };
 
@@ -188,8 +221,40 @@ BOOST_AUTO_TEST_CASE(a_plain_read_races_with_atomics) {
 }
 
 BOOST_AUTO_TEST_CASE(a_block_scope_atomic_is_atomic_only_in_its_block) {
-  BOOST_TEST(kinds_found(count_in_block_scope, {1, 64}, zeros<int>(1)) == "");
-  BOOST_TEST(kinds_found(count_in_block_scope, {2, 64}, zeros<int>(1)) == "global-race");
+  BOOST_TEST(kinds_found(count_in_block_scope, {1, 64}, zeros<int>(1), 1U) == "");
+  for (const unsigned wide_block : {0U, 1U, 2U})
+    BOOST_TEST(kinds_found(count_in_block_scope, {2, 64}, zeros<int>(1), wide_block) == "global-race");
+}
+
+BOOST_AUTO_TEST_CASE(a_threads_own_atomic_does_not_hide_its_plain_access) {
+  for (const First first : {Clears, Reads, ClearsAndReads}) {
+    for (const unsigned starter : {0U, 63U}) {
+      auto found = [&](auto kernel, unsigned blocks, bool barrier) {
+        return kinds_found(kernel, {blocks, 64}, zeros<int>(1), zeros<int>(1), first, starter, barrier);
+      };
+      BOOST_TEST(found(one_starts_then_all_count<true>, 1, false) == "shared-race");
+      BOOST_TEST(found(one_starts_then_all_count<true>, 3, true) == "");
+      BOOST_TEST(found(one_starts_then_all_count<false>, 1, false) == "global-race");
+      BOOST_TEST(found(one_starts_then_all_count<false>, 1, true) == "");
+      BOOST_TEST(found(one_starts_then_all_count<false>, 3, true) == "global-race");
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_remembered_store_does_not_hide_the_atomics_after_it) {
+  for (const unsigned reader : {0U, 40U, 63U}) {
+    const auto kernel = one_clears_then_all_count_and_one_reads;
+    BOOST_TEST(kinds_found(kernel, {1, 64}, zeros<int>(1), zeros<int>(1), reader, false) == "global-race");
+    BOOST_TEST(kinds_found(kernel, {1, 64}, zeros<int>(1), zeros<int>(1), reader, true) == "");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_new_value_races_with_any_of_many_stores_of_the_old) {
+  for (const unsigned setter : {0U, 63U}) {
+    BOOST_TEST(kinds_found(all_clear_then_one_sets, {1, 64}, zeros<int>(1), setter, false) == "global-race");
+    BOOST_TEST(kinds_found(all_clear_then_one_sets, {1, 64}, zeros<int>(1), setter, true) == "");
+    BOOST_TEST(kinds_found(all_clear_then_one_sets, {3, 64}, zeros<int>(1), 128 + setter, true) == "global-race");
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_flag_publishes_only_after_a_wide_enough_fence) {
