@@ -96,6 +96,9 @@ class Gpu final : public detail::Backend {
   [[nodiscard]] bool should_clean_up() const;
   /// Takes the result of a wait or a query, and returns whether the work had finished.
   bool finished(Result result, const char* operation);
+  /// Waits for `device`, whose context is current, and for the owner of device memory or all that can reach host
+  /// memory.
+  void wait_for_users(int device, const void* memory, const char* operation);
 
   /// Waits for every device in use, and frees what was released before. Returns whether there was any.
   bool collect();

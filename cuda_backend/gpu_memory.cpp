@@ -69,11 +69,23 @@ void* Gpu::allocate_async(std::size_t bytes, StreamId stream) {
   return pointer_to(address);
 }
 
+void Gpu::wait_for_users(int device, const void* memory, const char* operation) {
+  finished(driver_.synchronize_context(), operation);
+  const std::vector<int> devices = contexts_.in_use();
+  if (devices.size() == 1) return;
+  const detail::PointerInfo info = classify(memory);
+  for (const int other : devices) {
+    if (other == device || (info.kind == MemoryKind::Device && other != info.device)) continue;
+    const auto scope = contexts_.enter(other);
+    finished(driver_.synchronize_context(), operation);
+  }
+}
+
 void Gpu::free(int device, void* memory, MemoryKind kind) {
   try {
     const auto scope = contexts_.enter(device);
     // The driver's own wait is not promised, and is left out for memory from a stream's pool.
-    finished(driver_.synchronize_context(), "free");
+    wait_for_users(device, memory, "free");
     // First, since another thread may be given this address as soon as it is free.
     releases_.freed(memory);
     const Result result = kind == MemoryKind::Pinned ? driver_.free_pinned(memory) : driver_.free(address_of(memory));
@@ -101,7 +113,7 @@ void Gpu::register_host(int device, void* memory, std::size_t bytes) {
 
 void Gpu::unregister_host(int device, void* memory) {
   const auto scope = contexts_.enter(device);
-  finished(driver_.synchronize_context(), "unregister");
+  wait_for_users(device, memory, "unregister");
   driver_.check(driver_.unregister_host(memory), "unregister");
 }
 

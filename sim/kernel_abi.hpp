@@ -141,6 +141,7 @@ struct Block {
   void* const* variables;
   const Origin* const* shared_origins;
   const Origin* dynamic_shared_origin;
+  const bool* cancelled;  ///< Another thread may set it.
   // For vector kernels.
   u32 chunks;
   u32 votes;
@@ -260,6 +261,8 @@ void simcu_fill(const Origin* origin, void* address, u32 site, u32 value, u64 si
 void simcu_acquire(const void* address);
 /// A read of a part of a local that was copied from unwritten memory.
 void simcu_read_unwritten_copy(u32 site);
+/// Ends a launch whose `cancelled` is set.
+[[noreturn]] void simcu_cancel();
 
 }  // extern "C"
 }  // namespace simcu::sim::abi

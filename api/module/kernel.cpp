@@ -27,7 +27,7 @@ std::vector<char> value_bytes(const Scalar& value, const DType& dtype, const cha
   const Scalar weak = value.dtype().kind() == DType::Kind::Int    ? Scalar(value.as<std::int64_t>())
                       : value.dtype().kind() == DType::Kind::UInt ? Scalar(value.as<std::uint64_t>())
                                                                   : value;
-  return bytes_at(weak.astype(dtype, subject).data(), dtype.itemsize());
+  return bytes_at(detail::converted(weak, dtype, subject).data(), dtype.itemsize());
 }
 
 std::vector<char> array_bytes(const Array& array, const ParameterEntry& parameter) {

@@ -24,6 +24,9 @@ int current_device() { return this_threads_device; }
 
 void set_device(int device) { this_threads_device = existing(device, "set_device"); }
 
+// It does not ask the backend, which refuses a forked child.
+DeviceScope::~DeviceScope() { this_threads_device = earlier_; }
+
 const DeviceProperties& device_properties(int device) {
   return detail::backend().properties(existing(device, "device_properties"));
 }

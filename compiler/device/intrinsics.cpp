@@ -185,6 +185,7 @@ char* fixed_dynamic_shared_address() { return block().dynamic_shared; }
 void* fixed_variable_address(u32 index) { return block().variables[index]; }
 const Origin* fixed_shared_origin(u32 index) { return block().shared_origins[index]; }
 const Origin* fixed_dynamic_shared_origin() { return block().dynamic_shared_origin; }
+const bool* fixed_cancelled() { return block().cancelled; }
 const Dim* fixed_builtin_address(u32 which) {
   const Dim* const all[] = {&simcu_thread->index, &block().index, &block().size, &block().grid};
   return all[which];
@@ -225,6 +226,9 @@ void copy_checked(const Origin* target_origin, void* target, u8* target_written,
   const CopySide sides[] = {{target_origin, target, target_written, target_site},
                             {source_origin, source, source_written, source_site}};
   simcu_copy(&sides[0], &sides[1], size);
+}
+void stop_if_cancelled() {
+  if (__builtin_expect(__atomic_load_n(fixed_cancelled(), __ATOMIC_RELAXED), 0)) simcu_cancel();
 }
 void require_written(bool written, u32 site) {
   if (__builtin_expect(!written, 0)) simcu_read_unwritten_copy(site);

@@ -1,3 +1,5 @@
+#include <llvm/Analysis/CFG.h>
+
 #include "compiler/lower/origins.hpp"
 
 namespace simcu::compiler {
@@ -66,10 +68,21 @@ void check_fill(CallInst& mark, Origins& origins) {
                        mark.getArgOperand(FillMark::Size)}));
 }
 
+/// So that Ctrl-C in Python ends a thread that never would.
+void let_loops_be_cancelled(Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(function, back_edges);
+  for (const auto& edge : back_edges) {
+    Builder builder(const_cast<Instruction*>(edge.first->getTerminator()));
+    call(builder, "stop_if_cancelled", builder.getVoidTy(), {});
+  }
+}
+
 }  // namespace
 
 void instrument(Module& module) {
   for (Function* function : definitions(module)) {
+    let_loops_be_cancelled(*function);
     Origins origins(*function);
     origins.pass_through_calls();
     for (CallInst* each : all_in<CallInst>(*function)) {

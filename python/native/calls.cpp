@@ -126,6 +126,7 @@ void call_checked(Checker& checker, Findings findings, const std::function<void(
 }  // namespace
 
 void call_device(Findings findings, const std::function<void()>& call) {
+  if (findings == Findings::Kept && detail::is_forked_child()) return call();
   Checker* checker = detail::backend().checker();
   if (!std::exchange(device_used, true) && checker) checker->hold_findings();
   if (!checker) {

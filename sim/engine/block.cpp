@@ -40,6 +40,7 @@ void Block::attach(Grid& running) {
   grid = launch.grid;
   variables = launch.module->variable_addresses.data();
   cooperative = launch.cooperative;
+  cancelled = reinterpret_cast<const bool*>(&running.surroundings.cancelled);
   multiprocessors = running.multiprocessors;
   number_ = 0;
   index = {};

@@ -129,6 +129,8 @@ void simcu_trap(u32 site) {
   thread.owner().abort(ErrorCode::LaunchFailure);
 }
 
+void simcu_cancel() { current_thread().owner().abort(ErrorCode::Success); }
+
 void simcu_stack_overflow(u32 site) {
   sim::Thread& thread = current_thread();
   const Launch& launch = thread.owner().launch();

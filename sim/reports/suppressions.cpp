@@ -64,6 +64,15 @@ bool matches(const std::string& pattern, const SourceLocation& frame) {
          matches_tail(pattern, concat(file, ':', frame.line), "/");
 }
 
+/// Like std::getline, for lines that end in LF, CRLF or CR.
+bool read_line(std::istream& file, std::string& line) {
+  line.clear();
+  char c = 0;
+  while (file.get(c) && c != '\n' && c != '\r') line += c;
+  if (c == '\r' && file.peek() == '\n') file.ignore();
+  return !file.fail() || !line.empty();
+}
+
 }  // namespace
 
 Suppressions::Suppressions(const std::string& path) {
@@ -76,7 +85,7 @@ Suppressions::Suppressions(const std::string& path) {
     throw ConfigurationError(concat("SIMCU_SUPPRESS: '", path, "' has ", size, " bytes; the limit is ", kLargestFile));
   }
   std::string line;
-  for (int number = 1; std::getline(file, line); ++number) {
+  for (int number = 1; read_line(file, line); ++number) {
     const std::string where = concat("SIMCU_SUPPRESS: ", path, ':', number);
     if (line.find('\0') != std::string::npos) throw ConfigurationError(concat(where, ": save the file as UTF-8"));
     if (line.rfind("\xef\xbb\xbf", 0) == 0) line.erase(0, 3);

@@ -63,6 +63,13 @@ __global__ void endless(int* sink) {
   if (sum > 1e9F) *sink = 1;
 }
 
+// With a step of 0, one thread never ends.
+__global__ void stuck(int* sink) {
+  float sum = 0;
+  for (int i = 0; i < 10; i += sink[0]) sum += sinf(sum);
+  sink[1] = static_cast<int>(sum);
+}
+
 __global__ void collide(int* a) { *a = static_cast<int>(threadIdx.x); }
 
 __global__ void insist(int value) { assert(value > 0); }

@@ -182,9 +182,9 @@ def test_a_launch_keeps_another_librarys_object_until_it_ends(kernel):
 
 
 @on_simulator
-@pytest.mark.parametrize("name", ["endless", "gate"])
+@pytest.mark.parametrize("name", ["endless", "stuck", "gate"])
 def test_ctrl_c_stops_a_kernel(kernel, name):
-    flags = simcu.asdevicearray([0, 0], "i4", memory="device" if name == "endless" else "mapped")
+    flags = simcu.asdevicearray([0, 0], "i4", memory="mapped" if name == "gate" else "device")
     # A shell starts background jobs with SIGINT ignored.
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     kernel(name)[1 << 24 if name == "endless" else 1, 1](flags)

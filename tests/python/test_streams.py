@@ -2,7 +2,7 @@ import gc
 
 import numpy as np
 import simcu
-from support import raises, ramp, same
+from support import raises, ramp, run_python, same
 
 
 def test_streams_have_handles_and_compare(stream):
@@ -68,3 +68,20 @@ def test_events_order_streams_and_time_them(kernel, stream):
     assert end.query() and start.elapsed_time(end) >= 0
     with raises(TypeError, "Event"):
         start.elapsed_time(stream)
+
+
+def test_a_forked_child_is_refused_and_may_drop_its_objects():
+    done = run_python("""
+        import os, numpy as np, simcu
+        d, stream = simcu.to_device(np.arange(3)), simcu.stream()
+        kept = [simcu.event(), simcu.from_dlpack(d), simcu.Module("__global__ void k() {}")]
+        if os.fork() == 0:
+            try:
+                d.copy_to_host()
+            except simcu.BackendUnavailable:
+                print("refused", flush=True)
+            del d, stream, kept
+            os._exit(0)
+        print(os.wait()[1], d.copy_to_host())
+    """)
+    assert done.stdout == "refused\n0 [0 1 2]\n", done.stderr

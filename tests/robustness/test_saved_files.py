@@ -59,6 +59,15 @@ def test_a_suppression_file_matches(program, form, run, pattern):
     assert (done.stderr, done.returncode) == ("", 0)
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_any_line_end_counts_as_one(program, run, end):
+    rules = program.with_name("rules")
+    rules.write_bytes(f"# First{end}{end}out-of-bounds:größe{end}".encode())
+    assert run(program, SIMCU_SUPPRESS=rules).returncode == 0
+    rules.write_bytes(f"# First{end}{end}no colon".encode())
+    assert f"{rules}:3: 'no colon'" in run(program, SIMCU_SUPPRESS=rules).stderr
+
+
 def test_names_stay_text_in_the_trace_and_in_sarif(program, run):
     trace, sarif = program.with_name("tracé 1.json"), program.with_name("résultat 1.sarif")
     run(program, SIMCU_TRACE=trace, SIMCU_SARIF=sarif)

@@ -42,7 +42,7 @@ void set_device(int device);
 class DeviceScope {
  public:
   explicit DeviceScope(int device) { set_device(device); }
-  ~DeviceScope() { set_device(earlier_); }
+  ~DeviceScope();
   DeviceScope(const DeviceScope&) = delete;
   DeviceScope& operator=(const DeviceScope&) = delete;
 

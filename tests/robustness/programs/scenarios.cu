@@ -201,6 +201,7 @@ void fork_before_use() {
 
 void fork_after_use() {
   threads_counted();
+  const simcu::DeviceScope on_device(0);
   const simcu::CaptureFindings capture;
   const simcu::Stream stream;
   const simcu::Event event;
