@@ -26,6 +26,7 @@ add_library(simcu_sim OBJECT
   engine/activity.cpp
   engine/barriers.cpp
   engine/block.cpp
+  engine/block_queue.cpp
   engine/device_output.cpp
   engine/entry_points.cpp
   engine/grid.cpp
@@ -45,12 +46,12 @@ add_library(simcu_sim OBJECT
   memory/shadow.cpp
   platform/${CMAKE_SYSTEM_PROCESSOR}.cpp
   platform/${CMAKE_SYSTEM_PROCESSOR}_fibers.cpp
+  platform/call_site.cpp
   platform/faults.cpp
   platform/limits.cpp
   platform/linux.cpp
   platform/sanitized_fibers.cpp
   profiles.cpp
-  platform/call_site.cpp
   reports/findings.cpp
   reports/json.cpp
   reports/output_file.cpp

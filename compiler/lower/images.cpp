@@ -186,6 +186,11 @@ void write_images(const ImageRequest& request, const std::string& object) {
       if (!function->hasOptNone()) function->setLinkage(GlobalValue::PrivateLinkage);
     }
   }
+  // Each access and barrier is a call into the simulator, which is quicker without the PLT.
+  for (Function& function : *module) {
+    if (function.isDeclaration() && function.getName().starts_with("simcu_"))
+      function.addFnAttr(Attribute::NonLazyBind);
+  }
   build_module_image(*module, request, sim_image);
   verify(*module, "building the images");
   machine.emit(*module, object);

@@ -78,7 +78,7 @@ class Block : public abi::Block {
   void start(Grid& running, u64 block_number);
   Outcome run();
   /// Takes blocks from the grid until none is left, and runs each with the kernel's vector form.
-  void run_all_with(Grid& running, abi::RunBlock code);
+  void run_all_with(Grid& running, u64 worker, abi::RunBlock code);
 
   [[nodiscard]] Grid& running_grid() const { return *grid_; }
   [[nodiscard]] const Launch& launch() const { return *launch_; }
@@ -184,6 +184,7 @@ class Block : public abi::Block {
   LazyBytes shared_storage_;
 
   abi::RunBlock run_block_ = nullptr;
+  u64 worker_ = 0;
   Thread lone_thread_{};
   LazyBytes frames_;
 };

@@ -48,7 +48,7 @@ BlockPool& block_pool() {
 
 class Grid::Worker {
  public:
-  explicit Worker(Grid& grid) : grid_(grid) { grid_.count_workers(1, 0, 0); }
+  Worker(Grid& grid, u64 number) : grid_(grid), number_(number) { grid_.count_workers(1, 0, 0); }
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker() {
@@ -68,7 +68,7 @@ class Grid::Worker {
 
  private:
   bool admit() {
-    if (batch_.count == 0) batch_ = grid_.take_batch();
+    if (batch_.count == 0) batch_ = grid_.take_batch(number_);
     if (batch_.count == 0) return false;
     --batch_.count;
     const std::uint64_t position = batch_.first++;
@@ -155,6 +155,7 @@ class Grid::Worker {
   }
 
   Grid& grid_;
+  const u64 number_;
   Batch batch_;  ///< Taken, and yet to start.
   std::vector<std::unique_ptr<Block>> blocks_;
   std::size_t resident_ = 0;  ///< The first so many of blocks_.
@@ -173,9 +174,11 @@ Grid::Grid(const Launch& what, const Profile& profile, std::uint64_t order_seed,
       observer_(checks),
       resident_limit_(static_cast<std::uint64_t>(
           profile.attribute(detail::Attribute::Multiprocessors) *
-          profile.resident_blocks(what.thread_count(), what.kernel.code.static_shared + what.dynamic_shared))) {}
+          profile.resident_blocks(what.thread_count(), what.kernel.code.static_shared + what.dynamic_shared))),
+      // Only a kernel with a vector form is known not to wait for other blocks.
+      queue_(what.block_count(), around.workers, !what.kernel.code.vector) {}
 
-void Grid::work() {
+void Grid::work(u64 worker) {
   // The host may have asked for another rounding, or to flush denormals.
   std::fenv_t hosts;
   std::fegetenv(&hosts);
@@ -183,10 +186,10 @@ void Grid::work() {
   try {
     if (const abi::RunBlock code = vector_form_of(launch)) {
       std::unique_ptr<Block> block = block_pool().take();
-      block->run_all_with(*this, code);
+      block->run_all_with(*this, worker, code);
       block_pool().give_back(std::move(block));
     } else {
-      Worker(*this).run();
+      Worker(*this, worker).run();
     }
   } catch (const std::bad_alloc&) {
     stop(ErrorCode::OutOfMemory);
@@ -199,17 +202,12 @@ void Grid::when_late(std::chrono::steady_clock::time_point time, std::function<v
   when_late_ = std::move(action);
 }
 
-// Neighbouring blocks use neighbouring memory, so one worker should run them. Batches shrink as the work runs out,
-// so that the workers end together. Only a kernel with a vector form is known not to wait for other blocks.
-Grid::Batch Grid::take_batch() {
-  const std::uint64_t largest = launch.kernel.code.vector ? 256 : 1;
-  const std::uint64_t total = launch.block_count();
-  if (stopped() || next_block_ >= total) return {};
-  if (when_late_ && std::chrono::steady_clock::now() > late_from_) std::exchange(when_late_, nullptr)();
-  const std::uint64_t count =
-      std::clamp<std::uint64_t>((total - blocks_started()) / (4 * surroundings.workers), 1, largest);
-  const std::uint64_t first = next_block_.fetch_add(count);
-  return {first, first < total ? std::min(count, total - first) : 0};
+Grid::Batch Grid::take_batch(u64 worker) {
+  if (stopped()) return {};
+  const Batch batch = queue_.take(worker);
+  if (batch.count != 0 && when_late_ && std::chrono::steady_clock::now() > late_from_)
+    std::exchange(when_late_, nullptr)();
+  return batch;
 }
 
 std::uint64_t Grid::arrive() {
@@ -245,7 +243,7 @@ void Grid::count_workers(int working, int waiting, int hopeless) {
 }
 
 bool Grid::can_admit_extra() const {
-  return next_block_ < launch.block_count() && extra_residents_ + 1 < resident_limit_;
+  return blocks_started() < launch.block_count() && extra_residents_ + 1 < resident_limit_;
 }
 
 }  // namespace simcu::sim

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "sim/engine/block.hpp"
+#include "sim/engine/block_queue.hpp"
 #include "sim/engine/device_output.hpp"
 #include "sim/memory/device_heap.hpp"
 #include "sim/reports/findings.hpp"
@@ -34,18 +35,14 @@ class Grid {
   Grid(const Launch& what, const Profile& profile, std::uint64_t order_seed, LaunchObserver* checks,
        const Surroundings& around);
 
-  /// Runs blocks until there are none left. Several threads may call it at once.
-  void work();
+  /// Runs blocks until there are none left. Several threads may call it at once, each with its own number.
+  void work(u64 worker);
 
   /// While one worker runs it: calls `action` between two blocks, once `time` has passed.
   void when_late(std::chrono::steady_clock::time_point time, std::function<void()> action);
 
-  /// Positions in the order in which blocks start.
-  struct Batch {
-    std::uint64_t first = 0;
-    std::uint64_t count = 0;
-  };
-  Batch take_batch();
+  using Batch = BlockQueue::Batch;
+  Batch take_batch(u64 worker);
   [[nodiscard]] std::uint64_t in_seeded_order(std::uint64_t position) const;
 
   void stop(ErrorCode code);
@@ -54,9 +51,9 @@ class Grid {
   [[nodiscard]] const std::atomic<std::uint64_t>& barriers_passed() const { return barriers_passed_; }
   [[nodiscard]] bool stopped() const { return fault_ != ErrorCode::Success || surroundings.cancelled; }
   [[nodiscard]] ErrorCode fault() const { return fault_; }
-  [[nodiscard]] std::uint64_t blocks_started() const { return std::min(next_block_.load(), launch.block_count()); }
-  /// The number of the block that started last.
-  [[nodiscard]] std::uint64_t latest_block() const { return in_seeded_order(std::max<u64>(blocks_started(), 1) - 1); }
+  [[nodiscard]] std::uint64_t blocks_started() const { return queue_.taken(); }
+  /// The number of a block that has just started.
+  [[nodiscard]] std::uint64_t latest_block() const { return in_seeded_order(queue_.latest()); }
 
   const Launch& launch;
   const std::uint64_t seed;
@@ -72,10 +69,10 @@ class Grid {
 
   LaunchObserver* const observer_;
   const std::uint64_t resident_limit_;
+  BlockQueue queue_;
   std::chrono::steady_clock::time_point late_from_;
   std::function<void()> when_late_;
   std::atomic<ErrorCode> fault_ = ErrorCode::Success;
-  alignas(64) std::atomic<std::uint64_t> next_block_ = 0;
   alignas(64) std::atomic<std::uint64_t> extra_residents_ = 0;
   std::atomic<std::uint64_t> arrived_ = 0;
   std::atomic<std::uint64_t> barriers_passed_ = 0;

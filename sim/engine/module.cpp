@@ -32,11 +32,6 @@ Kernel::Kernel(Module& owner, const abi::Kernel& compiled, int dynamic_shared_li
       name(short_name(owner.string(compiled.name))),
       max_dynamic_shared(dynamic_shared_limit) {}
 
-const abi::Site& Kernel::site(abi::u32 number) const {
-  const abi::u32 common = module.image.common_site_count;
-  return number < common ? module.image.common_sites[number] : code.sites[number - common];
-}
-
 Stack Kernel::stack_at(abi::u32 site_number) const { return module.stack_of_frame(site(site_number).frame); }
 
 Module::Module(const detail::ModuleImage& source, int on_device, bool use_fast, int shared_per_block, Heap& heap)

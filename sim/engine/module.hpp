@@ -55,4 +55,9 @@ class Module : public std::enable_shared_from_this<Module> {
   std::vector<abi::Origin> constants_;  ///< By address.
 };
 
+inline const abi::Site& Kernel::site(abi::u32 number) const {
+  const abi::u32 common = module.image.common_site_count;
+  return number < common ? module.image.common_sites[number] : code.sites[number - common];
+}
+
 }  // namespace simcu::sim

@@ -13,7 +13,7 @@ abi::RunBlock vector_form_of(const Launch& launch) {
   return code.wide_vector && has_wide_vectors() ? code.wide_vector : code.vector;
 }
 
-void Block::run_all_with(Grid& running, abi::RunBlock code) {
+void Block::run_all_with(Grid& running, u64 worker, abi::RunBlock code) {
   const Launch& launch = running.launch;
   const abi::Kernel& kernel = launch.kernel.code;
   attach(running);
@@ -21,6 +21,7 @@ void Block::run_all_with(Grid& running, abi::RunBlock code) {
   const std::size_t needed = std::size_t{chunks} * kernel.frame_bytes + kFrameAlignment;
   if (frames_.size() < needed) frames_ = LazyBytes(needed);
   run_block_ = code;
+  worker_ = worker;
   votes = 0;
   // It runs on a fiber all the same, so that a fault can abandon it.
   lone_thread_ = {};
@@ -32,7 +33,7 @@ void Block::run_all_with(Grid& running, abi::RunBlock code) {
 void Block::run_vector_blocks() {
   auto* frames = reinterpret_cast<char*>(round_up(reinterpret_cast<std::uintptr_t>(frames_.data()), kFrameAlignment));
   const void* parameters = launch_->parameters.data();
-  for (Grid::Batch batch; (batch = grid_->take_batch()).count > 0;) {
+  for (Grid::Batch batch; (batch = grid_->take_batch(worker_)).count > 0;) {
     for (u64 position = batch.first; position < batch.first + batch.count && !grid_->stopped(); ++position) {
       move_to(grid_->in_seeded_order(position));
       run_block_(parameters, frames);

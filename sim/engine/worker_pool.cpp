@@ -1,5 +1,7 @@
 #include "sim/engine/worker_pool.hpp"
 
+#include <thread>
+
 #include "sim/engine/grid.hpp"
 
 namespace simcu::sim {
@@ -8,6 +10,17 @@ namespace {
 // A helper takes about this long to wake.
 constexpr std::chrono::microseconds kBriefLaunch{50};
 
+/// What it waits for mostly comes sooner than a sleeping thread would wake, so it spins first.
+template <class Done>
+void wait(std::condition_variable& changed, std::unique_lock<std::mutex>& lock, Done done) {
+  if (done()) return;
+  lock.unlock();
+  const auto end = std::chrono::steady_clock::now() + 4 * kBriefLaunch;
+  while (!done() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+  lock.lock();
+  changed.wait(lock, done);
+}
+
 }  // namespace
 
 void WorkerPool::run(Grid& grid) {
@@ -15,7 +28,7 @@ void WorkerPool::run(Grid& grid) {
   std::unique_lock lock(mutex_);
   if (useful == 0 || in_use_) {
     lock.unlock();
-    return grid.work();
+    return grid.work(0);
   }
   in_use_ = true;
   lock.unlock();
@@ -29,7 +42,7 @@ void WorkerPool::run(Grid& grid) {
   } else {
     post(grid, useful);
   }
-  grid.work();
+  grid.work(0);
   if (std::chrono::steady_clock::now() > late) {
     launch.kernel.brief_threads = std::min<u64>(launch.kernel.brief_threads, threads / 2);
   } else if (threads > launch.kernel.brief_threads) {
@@ -38,26 +51,27 @@ void WorkerPool::run(Grid& grid) {
 
   lock.lock();
   grid_ = nullptr;
-  left_.wait(lock, [this] { return helping_ == 0; });
+  wait(left_, lock, [this] { return helping_ == 0; });
   in_use_ = false;
 }
 
 void WorkerPool::post(Grid& grid, int useful) {
   std::unique_lock lock(mutex_);
   grid_ = &grid;
-  for (; started_ < useful; ++started_) try_start_thread("simcu worker", [this] { help(); });
+  for (; started_ < useful; ++started_)
+    try_start_thread("simcu worker", [this, number = started_ + 1] { help(static_cast<u64>(number)); });
   lock.unlock();
   posted_.notify_all();
 }
 
-void WorkerPool::help() {
+void WorkerPool::help(u64 number) {
   std::unique_lock lock(mutex_);
   for (;;) {
-    posted_.wait(lock, [this] { return grid_ != nullptr; });
+    wait(posted_, lock, [this] { return grid_ != nullptr; });
     Grid& grid = *grid_;
     ++helping_;
     lock.unlock();
-    grid.work();
+    grid.work(number);
     lock.lock();
     grid_ = nullptr;
     if (--helping_ == 0) left_.notify_one();

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
+#include <cstdint>
 #include <mutex>
 
 namespace simcu::sim {
@@ -18,16 +20,16 @@ class WorkerPool {
 
  private:
   void post(Grid& grid, int useful);
-  void help();
+  void help(std::uint64_t number);
 
   const int helper_count_;
   std::mutex mutex_;
   std::condition_variable posted_;
   std::condition_variable left_;
   int started_ = 0;
-  int helping_ = 0;
+  std::atomic<int> helping_ = 0;
   bool in_use_ = false;
-  Grid* grid_ = nullptr;  ///< Null once it has no blocks to hand out.
+  std::atomic<Grid*> grid_ = nullptr;  ///< Null once it has no blocks to hand out.
 };
 
 }  // namespace simcu::sim
