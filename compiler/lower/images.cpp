@@ -187,6 +187,7 @@ void write_images(const ImageRequest& request, const std::string& object) {
     }
   }
   // Each access and barrier is a call into the simulator, which is quicker without the PLT.
+  module->setRtLibUseGOT();
   for (Function& function : *module) {
     if (function.isDeclaration() && function.getName().starts_with("simcu_"))
       function.addFnAttr(Attribute::NonLazyBind);

@@ -68,19 +68,20 @@ class BlockChecks final : public BlockObserver {
   /// Whether `thread` follows the access through barriers, warp syncs and stream order. Fences are slower to ask.
   template <abi::Space Space, bool Simple = false>
   [[nodiscard]] bool follows(const Thread& thread, Cell access) const {
+    if (__builtin_expect(precedes_all<Space>(access), 1)) return true;
     const Epoch epoch = access.epoch();
     if constexpr (Space == abi::Space::Global) {
-      if (__builtin_expect(epoch < settled_before_, 1)) return true;
       if (!owns<Simple>(epoch)) return !Simple && epoch < launch->epochs.first && follows_earlier_launch(epoch);
+      if (epoch < last_barrier_) return true;
     }
-    if (epoch < last_barrier_ || access.thread() == thread.linear) return true;
+    if (access.thread() == thread.linear) return true;
     return warps_synced_ && access.thread() / kWarpSize == thread.warp() &&
            epoch < synced_before(thread, access.thread() % kWarpSize);
   }
   /// Whether every thread that can reach the memory from now on is known to follow the access.
   template <abi::Space Space>
   [[nodiscard]] bool precedes_all(Cell access) const {
-    return access.epoch() < (Space == abi::Space::Global ? settled_before_ : last_barrier_);
+    return access.bits < (Space == abi::Space::Global ? first_cell_unsettled_ : first_cell_since_barrier_);
   }
   bool follows_by_fence(const Access& mine, Cell earlier, u64 its_block);
   /// Before an atomic or volatile write, and after such a read.
@@ -167,7 +168,8 @@ class BlockChecks final : public BlockObserver {
 
   Epoch now_ = 0;
   Epoch last_barrier_ = 0;
-  Epoch settled_before_ = 0;
+  std::uint64_t first_cell_unsettled_ = 0;
+  std::uint64_t first_cell_since_barrier_ = 0;
   std::uint64_t first_cell_without_order_ = 0;
   bool is_simple_ = false;
   Extent own_;

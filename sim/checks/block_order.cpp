@@ -20,9 +20,9 @@ void BlockChecks::take_first_epochs() {
   own_ = {first, first + (Epoch{1} << all.shift), block.number(), all.shift, all.launch};
   spent_.clear();
   now_ = last_barrier_ = first;
-  settled_before_ = launch->settled_before;
-  is_simple_ = settled_before_ == all.first && !launch->hazards.may_exist();
-  first_cell_without_order_ = Cell(now_, 0, 0).bits;
+  first_cell_unsettled_ = Cell::first_of(launch->settled_before);
+  is_simple_ = launch->settled_before == all.first && !launch->hazards.may_exist();
+  first_cell_without_order_ = first_cell_since_barrier_ = Cell::first_of(now_);
   warps_synced_ = false;
 }
 
@@ -71,7 +71,7 @@ void BlockChecks::advance() {
 void BlockChecks::barrier() {
   advance();
   last_barrier_ = now_;
-  first_cell_without_order_ = Cell(now_, 0, 0).bits;
+  first_cell_without_order_ = first_cell_since_barrier_ = Cell::first_of(now_);
   warps_synced_ = false;
   share_fences([this](auto visit) {
     for (u32 thread = 0; thread < threads_.size(); ++thread) visit(thread);

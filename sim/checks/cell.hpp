@@ -21,6 +21,8 @@ class Cell {
   static constexpr std::uint64_t kRepeatedStore = 2;
 
   constexpr explicit Cell(std::uint64_t value) : bits(value) {}
+  /// The least cell of an epoch. Cells compare as their epochs do.
+  static constexpr std::uint64_t first_of(Epoch epoch) { return epoch << 28; }
   Cell(Epoch epoch, std::uint32_t thread, std::uint32_t site)
       : bits(epoch << 28 | std::uint64_t{thread} << 18 | std::uint64_t{std::min(site, kUnknownSite)} << 2) {}
 
@@ -30,6 +32,8 @@ class Cell {
   [[nodiscard]] bool is_atomic() const { return bits & kAtomic; }
   [[nodiscard]] bool is_atomic_across_blocks() const { return (bits & 3) == kAtomic; }
   [[nodiscard]] bool is_repeated_store() const { return (bits & 3) == kRepeatedStore; }
+  [[nodiscard]] bool has_thread_and_epoch_of(Cell other) const { return (bits ^ other.bits) >> 18 == 0; }
+  [[nodiscard]] bool has_warp_of(Cell other) const { return ((bits ^ other.bits) & 0x1f << 23) == 0; }
   /// Whether both are reads, or both atomics, by one thread in one epoch.
   [[nodiscard]] bool repeats(Cell other) const { return ((bits ^ other.bits) & ~std::uint64_t{0x3fffc}) == 0; }
 

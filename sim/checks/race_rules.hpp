@@ -13,14 +13,32 @@ namespace simcu::sim {
 /// Whether a read of shared memory can neither race nor add to what its cells hold: it was written before
 /// the last barrier, and since then two threads have read it that are as far apart as this one is from them.
 /// Most reads of a tile are of this kind.
-inline bool is_redundant_shared_read(const BlockChecks& checks, const Cells& cells, u32 warp) {
+inline bool is_redundant_shared_read(const BlockChecks& checks, const Cells& cells) {
   const std::uint64_t unordered_from = checks.first_cell_without_order();
   if (cells.second_read < unordered_from || cells.read < unordered_from || cells.write >= unordered_from) return false;
   const Cell first(cells.read);
   const Cell second(cells.second_read);
-  const u32 first_warp = first.thread() / kWarpSize;
   return !Cell(first.bits | second.bits).is_atomic() &&
-         (first_warp != second.thread() / kWarpSize || first_warp == warp);
+         (!first.has_warp_of(second) || first.thread() / kWarpSize == current_thread().warp());
+}
+
+/// The cell that a plain access takes, in the commonest cases of the rules below. A store also clears the others.
+enum class Place : char { Unknown, None, Write, Read, SecondRead };
+
+template <abi::Space Space, bool Writes>
+[[gnu::always_inline]] inline Place place_for(const BlockChecks& checks, const Cells& cells, Cell mine) {
+  auto load = [](const std::uint64_t& cell) { return Cell(__atomic_load_n(&cell, __ATOMIC_RELAXED)); };
+  auto is_old = [&](Cell cell) { return __builtin_expect(checks.precedes_all<Space>(cell), 1); };
+  auto is_own = [&](Cell cell) { return cell.has_thread_and_epoch_of(mine); };
+  if (const Cell last = load(cells.write); !is_old(last) && !is_own(last)) return Place::Unknown;
+  const Cell first = load(cells.read);
+  const Cell second = load(cells.second_read);
+  if (Writes) return is_old(second) && (is_old(first) || is_own(first)) ? Place::Write : Place::Unknown;
+  if (is_old(first)) return is_old(second) ? Place::Read : Place::Unknown;
+  if (first.is_atomic() || is_own(first)) return Place::Unknown;
+  if (is_old(second)) return Place::SecondRead;
+  if (second.is_atomic() || first.epoch() != mine.epoch() || second.epoch() != mine.epoch()) return Place::Unknown;
+  return first.has_warp_of(second) ? Place::SecondRead : Place::None;
 }
 
 /// Each rule calls `meet` with the accesses that conflict with this one, and that no barrier or stream order

@@ -80,6 +80,23 @@ class RaceCheck {
   const Access& access_;
 };
 
+/// Null unless they are at hand and of just that grain. For global memory, it also gives their page and its version.
+template <abi::Space Space, Grain Wanted>
+[[gnu::always_inline]] inline Cells* find_cells(Span& span, std::uintptr_t address, CellPage*& page,
+                                                std::uint64_t& version) {
+  Cells* cells = nullptr;
+  if constexpr (Space == abi::Space::Global) {
+    if (!span.shadow.accesses.peek(address, Wanted, page, version)) return nullptr;
+    cells = page->cells_at(address, Wanted);
+  } else {
+    auto& shared = static_cast<SharedSpan&>(span);
+    if (shared.grain != Wanted) return nullptr;
+    cells = shared.cells_at(address, Wanted);
+  }
+  if (!cells) __builtin_unreachable();
+  return cells;
+}
+
 /// The short way for an aligned scalar. It applies `rule` to copies of the cells; if that meets no rival, it stores
 /// them and calls `finish`. Otherwise it returns false, having changed nothing.
 template <abi::Space Space, unsigned Size, bool Writes, class Rule, class Finish>
@@ -87,18 +104,10 @@ template <abi::Space Space, unsigned Size, bool Writes, class Rule, class Finish
   constexpr Grain kGrain = grain_of(0, Size);
   constexpr unsigned kCount = Size >> kGrain;
   constexpr bool kConcurrent = Space == abi::Space::Global;
-  Cells* cells = nullptr;
-  [[maybe_unused]] CellPage* page = nullptr;
-  [[maybe_unused]] std::uint64_t version = 0;
-  if constexpr (kConcurrent) {
-    page = span.shadow.accesses.peek(address, kGrain, version);
-    if (!page) return false;
-    cells = page->cells_at(address, kGrain);
-  } else {
-    auto& shared = static_cast<SharedSpan&>(span);
-    if (shared.grain != kGrain) return false;
-    cells = shared.cells_at(address, kGrain);
-  }
+  CellPage* page = nullptr;
+  std::uint64_t version = 0;
+  Cells* cells = find_cells<Space, kGrain>(span, address, page, version);
+  if (!cells) return false;
 
   bool met = false;
   bool changed = Writes || !kConcurrent;

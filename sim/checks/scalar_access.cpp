@@ -24,6 +24,41 @@ template <Space In, bool Simple>
   return Simple || !checks.launch->hazards.may_exist() || !checks.launch->hazards.any_at(address, size, writes);
 }
 
+/// Notes an access whose place is known, and then calls `finish`.
+template <Space In, unsigned Size, bool Writes, class Finish>
+[[gnu::always_inline]] inline bool try_in_known_place(Span& span, std::uintptr_t at, u32 site, Finish finish) {
+  constexpr Grain kGrain = grain_of(0, Size);
+  constexpr unsigned kCount = Size >> kGrain;
+  const BlockChecks& checks = current_checks();
+  CellPage* page = nullptr;
+  std::uint64_t version = 0;
+  Cells* cells = find_cells<In, kGrain>(span, at, page, version);
+  if (!cells) return false;
+  const Cell mine = checks.cell_for(current_thread(), site);
+  const Place place = place_for<In, Writes>(checks, cells[0], mine);
+  if (place == Place::Unknown || (kCount == 2 && place_for<In, Writes>(checks, cells[1], mine) != place)) return false;
+  if (place == Place::None) return In == Space::Shared || page->is_unchanged(version);
+  if (In == Space::Global && !page->try_lock(version)) return false;
+  for (unsigned i = 0; i < kCount; ++i) {
+    auto set = [&](std::uint64_t& cell, Place its_place) {
+      if (Writes || place == its_place) __atomic_store_n(&cell, place == its_place ? mine.bits : 0, __ATOMIC_RELAXED);
+    };
+    set(cells[i].write, Place::Write);
+    set(cells[i].read, Place::Read);
+    set(cells[i].second_read, Place::SecondRead);
+  }
+  finish();
+  if (In == Space::Global) page->unlock(version);
+  return true;
+}
+
+template <unsigned Size>
+[[gnu::always_inline]] inline void put(Span& span, std::uintptr_t at, u64 bits) {
+  constexpr unsigned kPart = std::min(Size, 4U);
+  std::memcpy(span.storage(at), &bits, Size);
+  for (unsigned offset = 0; offset < Size; offset += kPart) span.shadow.mark_written_in_word(at + offset, kPart);
+}
+
 template <Space In, unsigned Size, bool Simple = true>
 [[gnu::noinline, gnu::flatten]] void* load_in(const Origin* origin, void* address, u32 site) {
   const auto at = reinterpret_cast<std::uintptr_t>(address);
@@ -41,29 +76,35 @@ template <Space In, unsigned Size, bool Simple = true>
   return check_access(origin, address, site, Size);
 }
 
+template <Space In, unsigned Size>
+[[gnu::noinline, gnu::flatten]] void* load_quickly(const Origin* origin, void* address, u32 site) {
+  const auto at = reinterpret_cast<std::uintptr_t>(address);
+  if (!try_in_known_place<In, Size, false>(span_of(origin), at, site, [] {}))
+    return load_in<In, Size>(origin, address, site);
+  return In == Space::Shared ? address : span_of(origin).storage(at);
+}
+
 template <unsigned Size>
 [[gnu::always_inline]] inline void* load_scalar(const Origin* origin, void* address, u32 site) {
   const auto at = reinterpret_cast<std::uintptr_t>(address);
   if (!is_aligned_within<Size>(origin, at)) return check_access(origin, address, site, Size);
-  if (!is_tracked(origin)) return address;
+  if (__builtin_expect(!is_tracked(origin), 0)) return address;
   if (!is_all_written<Size>(span_of(origin), at)) return check_access(origin, address, site, Size);
   if (origin->space == Space::Global) {
-    return current_checks().is_simple() ? load_in<Space::Global, Size>(origin, address, site)
+    return current_checks().is_simple() ? load_quickly<Space::Global, Size>(origin, address, site)
                                         : load_in<Space::Global, Size, false>(origin, address, site);
   }
 
   constexpr Grain kGrain = grain_of(0, Size);
   auto& span = static_cast<SharedSpan&>(span_of(origin));
-  if (span.grain == kGrain) {
-    const sim::Thread& thread = current_thread();
+  if (__builtin_expect(span.grain == kGrain, 1)) {
     const BlockChecks& checks = current_checks();
     const Cells* cells = span.cells_at(at, kGrain);
-    if (is_redundant_shared_read(checks, cells[0], thread.warp()) &&
-        (Size <= 4 || is_redundant_shared_read(checks, cells[1], thread.warp()))) {
+    if (is_redundant_shared_read(checks, cells[0]) && (Size <= 4 || is_redundant_shared_read(checks, cells[1]))) {
       return address;
     }
   }
-  return load_in<Space::Shared, Size>(origin, address, site);
+  return load_quickly<Space::Shared, Size>(origin, address, site);
 }
 
 template <Space In, unsigned Size, bool Simple = true>
@@ -79,28 +120,33 @@ template <Space In, unsigned Size, bool Simple = true>
     const u64 part = bits >> 8 * offset;
     rules.write(cells, [&] { return std::memcmp(span.storage(at) + offset, &part, kPart) == 0; }, meet);
   };
-  auto store = [&] {
-    const u64 value = bits;
-    std::memcpy(span.storage(at), &value, Size);
-    for (unsigned offset = 0; offset < Size; offset += kPart) span.shadow.mark_written_in_word(at + offset, kPart);
-  };
+  auto store = [&] { put<Size>(span, at, bits); };
   if (is_free_for<In, Simple>(checks, span, at, Size, true) &&
       try_without_rivals<In, Size, true>(span, at, write, store))
     return;
   check_and_store(origin, address, site, bits, Size);
 }
 
+template <Space In, unsigned Size>
+[[gnu::noinline, gnu::flatten]] void store_quickly(const Origin* origin, void* address, u32 site, u64 bits) {
+  const auto at = reinterpret_cast<std::uintptr_t>(address);
+  Span& span = span_of(origin);
+  if ((In == Space::Global && span.read_only) ||
+      !try_in_known_place<In, Size, true>(span, at, site, [&] { put<Size>(span, at, bits); }))
+    store_in<In, Size>(origin, address, site, bits);
+}
+
 template <unsigned Size>
 [[gnu::always_inline]] inline void store_scalar(const Origin* origin, void* address, u32 site, u64 bits) {
   if (!is_aligned_within<Size>(origin, reinterpret_cast<std::uintptr_t>(address)) || !is_tracked(origin))
     return check_and_store(origin, address, site, bits, Size);
-  if (origin->space == Space::Shared) return store_in<Space::Shared, Size>(origin, address, site, bits);
-  if (current_checks().is_simple()) return store_in<Space::Global, Size>(origin, address, site, bits);
+  if (origin->space == Space::Shared) return store_quickly<Space::Shared, Size>(origin, address, site, bits);
+  if (current_checks().is_simple()) return store_quickly<Space::Global, Size>(origin, address, site, bits);
   return store_in<Space::Global, Size, false>(origin, address, site, bits);
 }
 
 template <Space In, unsigned Size>
-[[gnu::flatten]] bool try_atomic_in(const BlockChecks& checks, Span& span, std::uintptr_t at, u32 site) {
+[[gnu::noinline, gnu::flatten]] bool try_atomic_in(const BlockChecks& checks, Span& span, std::uintptr_t at, u32 site) {
   const RaceRules<In> rules(checks, current_thread(), site, Cell::kAtomic);
   auto update = [&](Cells& cells, unsigned /*offset*/, bool& met) {
     auto meet = [&](Cell rival) { met |= !rival.is_atomic_across_blocks(); };

@@ -16,15 +16,22 @@ constexpr u32 kNumberedBarriers = 16;
   return wait_in(&Warp::at_barrier, thread);
 }
 
-u32 Block::barrier(Thread& thread, u32 site, bool vote) {
+[[gnu::always_inline]] inline u32 Block::barrier(Thread& thread, u32 site, bool vote) {
   thread.site = site;
-  if (!first_at_barrier_ || first_at_barrier_->site != site) return reach_another_barrier(thread, vote);
+  if (site != barrier_site_) return reach_another_barrier(thread, vote);
   return wait_at_barrier(thread, vote);
+}
+
+// It is here, not with the other entry points, so that the barrier is inlined into it.
+u32 abi::simcu_barrier(u32 site, u32 vote) {
+  sim::Thread& thread = current_thread();
+  return thread.owner().barrier(thread, site, vote != 0);
 }
 
 u32 Block::reach_another_barrier(Thread& thread, bool vote) {
   if (!first_at_barrier_) {
     first_at_barrier_ = &thread;
+    barrier_site_ = thread.site;
   } else if (observer) {
     observer->barriers_differ(thread, *first_at_barrier_);
   }
@@ -34,6 +41,7 @@ u32 Block::reach_another_barrier(Thread& thread, bool vote) {
 void Block::release_barrier() {
   barrier_result_ = std::exchange(votes_, 0);
   first_at_barrier_ = nullptr;
+  barrier_site_ = abi::kNoSite;
   if (observer) observer->barrier();
   wake(&Warp::at_barrier);
 }

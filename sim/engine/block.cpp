@@ -7,7 +7,7 @@
 #include "sim/engine/grid.hpp"
 #include "sim/shuffle.hpp"
 
-__thread simcu::sim::abi::Thread* simcu::sim::abi::simcu_thread = nullptr;
+__thread simcu::sim::abi::Thread* simcu::sim::abi::simcu_thread __attribute__((tls_model("initial-exec"))) = nullptr;
 
 namespace simcu::sim {
 namespace {
@@ -16,6 +16,7 @@ constexpr u32 kPollsBetweenYields = 1024;
 // Code that only reads a value again must not fall out of step with its warp.
 constexpr u32 kRepeatsBeforeWaiting = 16;
 constexpr std::size_t kSharedAlignment = 1024;
+constexpr std::size_t kSpareThreads = 2;
 
 }  // namespace
 
@@ -58,6 +59,7 @@ void Block::attach(Grid& running) {
   dynamic_shared = shared + dynamic_start;
   dynamic_shared_bytes = launch.dynamic_shared;
   stacks_.reset(code.stack_bytes);
+  stack_room_ = stacks_.size() - Stacks::kReserve - code.stack_bytes;
 }
 
 void Block::move_to(u64 block_number) {
@@ -74,9 +76,9 @@ void Block::move_to(u64 block_number) {
 void Block::start(Grid& running, u64 block_number) {
   const Launch& launch = running.launch;
   const u32 count = launch.thread_count();
-  if (threads_.size() != count || threads_.back().index.x + 1 != launch.block.x ||
-      threads_.back().index.y + 1 != launch.block.y) {
-    threads_.assign(count, Thread{});
+  if (threads_.size() != count + kSpareThreads || threads_[count - 1].index.x + 1 != launch.block.x ||
+      threads_[count - 1].index.y + 1 != launch.block.y) {
+    threads_.assign(count + kSpareThreads, Thread{});
     for (u32 linear = 0; linear < count; ++linear) {
       threads_[linear].linear = linear;
       threads_[linear].index = position_in(launch.block, linear);
@@ -104,8 +106,10 @@ void Block::start(Grid& running, u64 block_number) {
     lane_flip_ = mix(random, 0) & 1;
   }
   turn_ = 0;
+  running_warp_ = warp_order_[0];
   live_ = count;
   first_at_barrier_ = nullptr;
+  barrier_site_ = abi::kNoSite;
   votes_ = 0;
   numbered_.clear();
 }
@@ -119,53 +123,60 @@ Block::Outcome Block::run() {
   return progressed_ ? Outcome::Working : Outcome::Waiting;
 }
 
-void Block::prepare(Thread& thread, char* stack_top) const {
+[[gnu::always_inline]] inline void Block::prepare(Thread& thread, char* stack_top) const {
   thread.stack_top = stack_top;
-  thread.stack_limit =
-      reinterpret_cast<u64>(stack_top) - stacks_.size() + Stacks::kReserve + launch_->kernel.code.stack_bytes;
+  thread.stack_limit = reinterpret_cast<u64>(stack_top) - stack_room_;
   thread.call_depth = 0;
   thread.poll_count = thread.clock_reads = 0;
 }
 
-void Block::fiber_main() {
-  if (Block& block = current_thread().owner(); block.run_block_) {
-    block.run_vector_blocks();
-    void* never_resumed = nullptr;
-    block.switch_to(nullptr, &never_resumed);
-  }
-  for (;;) {
-    Thread& thread = current_thread();
-    Block& block = thread.owner();
-    block.run_thread_(block.launch_->parameters.data());
-    block.end(thread);
-    Thread* next = block.next_thread();
-    if (next) block.prefetch_after(*next);
-    if (!next || next->context) {
-      block.stacks_.give_back(thread.stack_top);
-      void* never_resumed = nullptr;
-      block.switch_to(next, &never_resumed);
-    }
-    block.prepare(*next, thread.stack_top);
-    abi::simcu_thread = next;
-  }
-}
-
-u32 Block::start_fiber(Thread& next, void** save) {
-  prepare(next, stacks_.take());
-  next.context = new_fiber(next.stack_top, stacks_.size(), fiber_main);
-  return switch_to(&next, save);
-}
-
-void Block::end(Thread& thread) {
-  Warp& warp = warps_[thread.warp()];
+[[gnu::always_inline]] inline void Block::end(Thread& thread) {
+  Warp& warp = *running_warp_;
   warp.live &= ~(1U << thread.lane());
   thread.context = nullptr;
   --live_;
   progressed_ = true;
-  // A lane that has returned no longer holds up the operations that name it.
+  if (warp.in_operation != 0) retry_operations(warp);
+}
+
+// A lane that has returned no longer holds up the operations that name it.
+void Block::retry_operations(Warp& warp) {
   for_each_lane(warp.in_operation, [&](u32 lane) {
     if (warp.in_operation >> lane & 1) try_operation(warp, warp.first[lane]);
   });
+}
+
+// The call that starts a thread also leaves the fiber. So the processor predicts the return of the kernel that is
+// resumed.
+void Block::fiber_main() {
+  Block& block = current_thread().owner();
+  const void* argument = block.launch_->parameters.data();
+  for (abi::RunThread step = block.run_thread_;;) {
+    step(argument);
+    Thread& thread = current_thread();
+    block.end(thread);
+    Thread* next = block.next_thread();
+    abi::simcu_thread = next;
+    if (next && !next->context) {
+      block.prepare(*next, thread.stack_top);
+      continue;
+    }
+    if (next) block.prefetch_after(*next);
+    block.stacks_.give_back(thread.stack_top);
+    step = resume_next;
+    argument = &block;
+    asm("" : "+r"(step));  // Keeps it one call.
+  }
+}
+
+void Block::resume_next(const void* block) {
+  const Block& self = *static_cast<const Block*>(block);
+  end_fiber(abi::simcu_thread ? current_thread().context : self.worker_context_, self.barrier_result_);
+}
+
+u32 Block::start_fiber(Thread& next, void** save) {
+  prepare(next, stacks_.take());
+  return begin_fiber(save, next.stack_top, stacks_.size(), run_block_ ? vector_fiber_main : fiber_main);
 }
 
 u32 Block::run_others_slowly(Thread& thread) {
@@ -179,9 +190,10 @@ Thread* Block::next_thread_slowly() {
     for (; turn_ < warp_order_.size(); ++turn_) {
       Warp& warp = *warp_order_[turn_];
       if (warp.runnable == 0 && warp.converging != 0) release_converged(warp);
-      if (warp.runnable != 0) return next_thread();
+      if (warp.runnable != 0) return &take_runnable(*(running_warp_ = &warp));
     }
     turn_ = 0;
+    running_warp_ = warp_order_[0];
     if (live_ == 0 || grid_->stopped()) return nullptr;
     Warp any;
     for (const Warp& warp : warps_) {
@@ -247,8 +259,8 @@ void Block::go_last(Thread& thread) { wait_in(&Warp::going_last, thread); }
 
 void Block::abort(ErrorCode code) {
   grid_->stop(code);
-  void* never_resumed = nullptr;
-  switch_to(nullptr, &never_resumed);
+  abi::simcu_thread = nullptr;
+  resume_next(this);
   __builtin_unreachable();
 }
 

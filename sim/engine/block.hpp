@@ -135,6 +135,9 @@ class Block : public abi::Block {
   void move_to(u64 block_number);
   void run_vector_blocks();
   static void fiber_main();
+  static void vector_fiber_main();
+  /// Ends the running fiber, and resumes `abi::simcu_thread`. It has the type of a kernel.
+  static void resume_next(const void* block);
   /// Puts `thread` in a set of its warp, if one is given, and runs others until it is runnable again.
   /// Like the three below, it returns the last barrier's result. So a barrier can end in a tail call to the switch,
   /// which leaves the processor only one return to predict.
@@ -146,10 +149,13 @@ class Block : public abi::Block {
   u32 wait_at_barrier(Thread& thread, bool vote);
   void prepare(Thread& thread, char* stack_top) const;
   void end(Thread& thread);
+  [[gnu::noinline]] void retry_operations(Warp& warp);
 
   /// Null when the block must go back to its worker.
   Thread* next_thread();
   Thread* next_thread_slowly();
+  /// The warp must have one.
+  Thread& take_runnable(Warp& warp) const;
   void prefetch_after(const Thread& next) const;
   bool wake(u32 Warp::* set);
   void release_barrier();
@@ -165,15 +171,17 @@ class Block : public abi::Block {
   const Launch* launch_ = nullptr;
   abi::RunThread run_thread_ = nullptr;
   u64 number_ = 0;
-  std::vector<Thread> threads_;
+  std::vector<Thread> threads_;  ///< With spare ones at the end, for `prefetch_after`.
   std::vector<Warp> warps_;
   std::vector<Warp*> warp_order_;
-  std::size_t turn_ = 0;  ///< In warp_order_.
+  std::size_t turn_ = 0;          ///< In warp_order_.
+  Warp* running_warp_ = nullptr;  ///< The one whose turn it is.
   u32 lane_flip_ = 0;
   u32 live_ = 0;
   bool progressed_ = false;
 
   const Thread* first_at_barrier_ = nullptr;
+  u32 barrier_site_ = abi::kNoSite;  ///< Where that one waits.
   u32 votes_ = 0;
   u32 barrier_result_ = 0;
   std::vector<NumberedBarrier> numbered_;
@@ -181,6 +189,7 @@ class Block : public abi::Block {
 
   void* worker_context_ = nullptr;
   Stacks stacks_;
+  std::size_t stack_room_ = 0;  ///< From the top of a stack to its limit.
   LazyBytes shared_storage_;
 
   abi::RunBlock run_block_ = nullptr;
@@ -194,37 +203,44 @@ abi::RunBlock vector_form_of(const Launch& launch);
 
 inline Block& Thread::owner() const { return *static_cast<Block*>(block); }
 
+[[gnu::always_inline]] inline Thread& Block::take_runnable(Warp& warp) const {
+  if (__builtin_expect(lane_flip_ != 0, 0)) {
+    const int lane = 31 - __builtin_clz(warp.runnable);
+    warp.runnable ^= 1U << lane;
+    return warp.first[lane];
+  }
+  const auto lane = static_cast<u32>(__builtin_ctz(warp.runnable));
+  warp.runnable &= warp.runnable - 1;
+  return warp.first[lane];
+}
+
 [[gnu::always_inline]] inline Thread* Block::next_thread() {
-  Warp& warp = *warp_order_[turn_];
-  if (warp.runnable == 0) return next_thread_slowly();
-  const int lane = lane_flip_ ? 31 - __builtin_clz(warp.runnable) : __builtin_ctz(warp.runnable);
-  warp.runnable &= ~(1U << lane);
-  return warp.first + lane;
+  return running_warp_->runnable == 0 ? next_thread_slowly() : &take_runnable(*running_warp_);
 }
 
 // A block's stacks do not fit the nearest cache, and threads mostly run in order.
 inline void Block::prefetch_after(const Thread& next) const {
-  if (threads_.data() + threads_.size() - &next <= 2) return;
   const auto stack = reinterpret_cast<std::uintptr_t>((&next + 1)->context);
   // A prefetch of an address that is not mapped is slow.
   if (stack != 0) {
-    for (const unsigned offset : {0, 64, 128}) __builtin_prefetch(reinterpret_cast<const void*>(stack + offset));
+    for (const unsigned offset : {0, 64}) __builtin_prefetch(reinterpret_cast<const void*>(stack + offset));
   }
   __builtin_prefetch(&next + 2);
 }
 
 [[gnu::always_inline]] inline u32 Block::switch_to(Thread* next, void** save) {
-  if (next && !next->context) return start_fiber(*next, save);
   abi::simcu_thread = next;
+  if (next && !next->context) return start_fiber(*next, save);
   return switch_fiber(save, next ? next->context : worker_context_, barrier_result_);
 }
 
 [[gnu::always_inline]] inline u32 Block::wait_in(u32 Warp::* set, Thread& thread) {
-  if (set) warps_[thread.warp()].*set |= 1U << thread.lane();
-  if (warp_order_[turn_]->runnable == 0) return run_others_slowly(thread);
-  Thread* next = next_thread();
-  prefetch_after(*next);
-  return next == &thread ? barrier_result_ : switch_to(next, &thread.context);
+  Warp& warp = *running_warp_;
+  if (set) warp.*set |= 1U << thread.lane();
+  if (warp.runnable == 0) return run_others_slowly(thread);
+  Thread& next = take_runnable(warp);
+  prefetch_after(next);
+  return !set && &next == &thread ? barrier_result_ : switch_to(&next, &thread.context);
 }
 
 }  // namespace simcu::sim

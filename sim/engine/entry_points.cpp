@@ -27,11 +27,6 @@ std::string bracketed(Dim dim) { return concat('[', dim.x, ',', dim.y, ',', dim.
 
 }  // namespace
 
-u32 simcu_barrier(u32 site, u32 vote) {
-  sim::Thread& thread = current_thread();
-  return thread.owner().barrier(thread, site, vote != 0);
-}
-
 void simcu_numbered_barrier(u32 site, u32 number, u32 count, u32 wait) {
   sim::Thread& thread = current_thread();
   thread.owner().numbered_barrier(thread, site, number, count, wait != 0);

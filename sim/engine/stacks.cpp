@@ -14,21 +14,26 @@ void Stacks::reset(std::size_t frame_bytes) {
   const std::size_t needed = kReserve + round_up(2 * frame_bytes + kRoomForCalls, kRoomForCalls) + kStagger;
   if (needed > size_) {
     slabs_.clear();
+    tops_.clear();
+    free_count_ = 0;
     size_ = needed;
   }
-  taken_ = 0;
-  free_.clear();
+  // All are free already, unless a launch was stopped.
+  if (free_count_ == tops_.size()) return;
+  free_count_ = 0;
+  for (std::size_t number = slabs_.size(); number-- > 0;) free_slab(number);
 }
 
-char* Stacks::take() {
-  if (!free_.empty()) {
-    char* top = free_.back();
-    free_.pop_back();
-    return top;
-  }
-  const std::size_t number = taken_++;
-  if (number / kStacksInSlab == slabs_.size()) slabs_.emplace_back(kStacksInSlab * size_);
-  return slabs_[number / kStacksInSlab].data() + (number % kStacksInSlab + 1) * size_;
+void Stacks::grow() {
+  LazyBytes slab(kStacksInSlab * size_);
+  slabs_.reserve(slabs_.size() + 1);
+  tops_.resize(tops_.size() + kStacksInSlab);
+  slabs_.push_back(std::move(slab));
+  free_slab(slabs_.size() - 1);
+}
+
+void Stacks::free_slab(std::size_t number) {
+  for (std::size_t i = kStacksInSlab; i > 0; --i) give_back(slabs_[number].data() + i * size_);
 }
 
 }  // namespace simcu::sim

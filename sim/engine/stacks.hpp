@@ -16,15 +16,21 @@ class Stacks {
   /// Makes all stacks free, and large enough for a kernel whose largest frame is `frame_bytes`.
   void reset(std::size_t frame_bytes);
   /// Returns the top of a stack.
-  char* take();
-  void give_back(char* top) { free_.push_back(top); }
+  char* take() {
+    if (free_count_ == 0) grow();
+    return tops_[--free_count_];
+  }
+  void give_back(char* top) { tops_[free_count_++] = top; }
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
+  void grow();
+  void free_slab(std::size_t number);
+
   std::size_t size_ = 0;
-  std::size_t taken_ = 0;  ///< How many have been cut from the slabs since the reset.
+  std::size_t free_count_ = 0;
   std::vector<LazyBytes> slabs_;
-  std::vector<char*> free_;
+  std::vector<char*> tops_;  ///< A place for each stack; the free ones come first.
 };
 
 }  // namespace simcu::sim

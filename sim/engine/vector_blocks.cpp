@@ -30,6 +30,14 @@ void Block::run_all_with(Grid& running, u64 worker, abi::RunBlock code) {
   run_block_ = nullptr;
 }
 
+void Block::vector_fiber_main() {
+  Block& block = current_thread().owner();
+  block.run_vector_blocks();
+  block.stacks_.give_back(block.lone_thread_.stack_top);
+  abi::simcu_thread = nullptr;
+  resume_next(&block);
+}
+
 void Block::run_vector_blocks() {
   auto* frames = reinterpret_cast<char*>(round_up(reinterpret_cast<std::uintptr_t>(frames_.data()), kFrameAlignment));
   const void* parameters = launch_->parameters.data();

@@ -10,17 +10,6 @@ namespace {
 // A helper takes about this long to wake.
 constexpr std::chrono::microseconds kBriefLaunch{50};
 
-/// What it waits for mostly comes sooner than a sleeping thread would wake, so it spins first.
-template <class Done>
-void wait(std::condition_variable& changed, std::unique_lock<std::mutex>& lock, Done done) {
-  if (done()) return;
-  lock.unlock();
-  const auto end = std::chrono::steady_clock::now() + 4 * kBriefLaunch;
-  while (!done() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
-  lock.lock();
-  changed.wait(lock, done);
-}
-
 }  // namespace
 
 void WorkerPool::run(Grid& grid) {
@@ -51,7 +40,12 @@ void WorkerPool::run(Grid& grid) {
 
   lock.lock();
   grid_ = nullptr;
-  wait(left_, lock, [this] { return helping_ == 0; });
+  // The helpers are in their last blocks, which mostly end sooner than this thread would wake.
+  lock.unlock();
+  const auto patience = std::chrono::steady_clock::now() + 4 * kBriefLaunch;
+  while (helping_ != 0 && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
+  lock.lock();
+  left_.wait(lock, [this] { return helping_ == 0; });
   in_use_ = false;
 }
 
@@ -67,7 +61,7 @@ void WorkerPool::post(Grid& grid, int useful) {
 void WorkerPool::help(u64 number) {
   std::unique_lock lock(mutex_);
   for (;;) {
-    wait(posted_, lock, [this] { return grid_ != nullptr; });
+    posted_.wait(lock, [this] { return grid_ != nullptr; });
     Grid& grid = *grid_;
     ++helping_;
     lock.unlock();

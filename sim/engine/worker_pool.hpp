@@ -29,7 +29,7 @@ class WorkerPool {
   int started_ = 0;
   std::atomic<int> helping_ = 0;
   bool in_use_ = false;
-  std::atomic<Grid*> grid_ = nullptr;  ///< Null once it has no blocks to hand out.
+  Grid* grid_ = nullptr;  ///< Null once it has no blocks to hand out.
 };
 
 }  // namespace simcu::sim

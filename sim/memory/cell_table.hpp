@@ -60,14 +60,14 @@ class CellTable {
 
   /// The page at `address`, locked, with cells at least as fine as `grain`.
   CellPage& lock(std::uintptr_t address, Grain grain);
-  /// The page at `address` and its version, if it is open, unlocked and of just that grain. If not, null.
-  CellPage* peek(std::uintptr_t address, Grain grain, std::uint64_t& version) const {
+  /// Gives the page at `address` and its version. Returns whether it is open, unlocked and of just that grain.
+  bool peek(std::uintptr_t address, Grain grain, CellPage*& page, std::uint64_t& version) const {
     CellPage::Slot& slot = slot_at(address);
     const std::uintptr_t entry = slot.load(std::memory_order_acquire);
-    if (entry % kTags != kOpen + grain) return nullptr;
-    auto* page = reinterpret_cast<CellPage*>(entry - (kOpen + grain));
+    if ((entry - (kOpen + grain)) % kTags != 0) return false;
+    page = reinterpret_cast<CellPage*>(entry - (kOpen + grain));
     version = page->version.load(std::memory_order_acquire);
-    return version % 2 == 0 && page->slot.load(std::memory_order_relaxed) == &slot ? page : nullptr;
+    return version % 2 == 0 && page->slot.load(std::memory_order_relaxed) == &slot;
   }
   /// Copies the page at `address` without opening it, and returns its grain. An untouched page has no cells.
   Grain copy_page(std::uintptr_t address, std::vector<Cells>& cells) const;

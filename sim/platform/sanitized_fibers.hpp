@@ -9,18 +9,22 @@ namespace simcu::sim {
 
 #ifdef __SANITIZE_ADDRESS__
 
-void* new_fiber(char* stack_top, std::size_t stack_size, void (*entry)());
+std::uint32_t begin_fiber(void** save, char* stack_top, std::size_t stack_size, void (*entry)());
 std::uint32_t switch_fiber(void** save, void* next, std::uint32_t message);
+void end_fiber(void* next, std::uint32_t message);
 
 #else
 
-inline void* new_fiber(char* stack_top, std::size_t /*stack_size*/, void (*entry)()) {
-  return make_fiber(stack_top, entry);
+[[gnu::always_inline]] inline std::uint32_t begin_fiber(void** save, char* stack_top, std::size_t /*stack_size*/,
+                                                        void (*entry)()) {
+  return simcu_begin_fiber(save, stack_top, entry);
 }
 
 [[gnu::always_inline]] inline std::uint32_t switch_fiber(void** save, void* next, std::uint32_t message) {
   return simcu_switch_fiber(save, next, message);
 }
+
+[[gnu::always_inline]] inline void end_fiber(void* next, std::uint32_t message) { simcu_end_fiber(next, message); }
 
 #endif
 
