@@ -27,6 +27,7 @@ void check_access(CallInst& mark, Origins& origins) {
   }
   const bool signals = flags & (abi::kAtomic | abi::kVolatile);
   const bool is_plain_scalar = !signals && bytes <= 8 && bytes == constant_argument(mark, AccessMark::Alignment);
+  const bool is_shared = is_in_shared_memory(pointer);
   if (is_plain_scalar && flags & abi::kReads) {
     return replace(&mark,
                    call(builder, "simcu_load" + std::to_string(bytes), builder.getPtrTy(), {origin, pointer, site}));
@@ -43,6 +44,7 @@ void check_access(CallInst& mark, Origins& origins) {
     move_after(builder, access);
     call(builder, "simcu_acquire", builder.getVoidTy(), {pointer});
   }
+  if (access && is_shared) drop_atomicity(access);
 }
 
 void check_copy(CallInst& mark, Origins& origins) {

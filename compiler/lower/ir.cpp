@@ -1,12 +1,14 @@
 #include "compiler/lower/ir.hpp"
 
 #include <llvm/ADT/SmallString.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/SourceMgr.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 namespace simcu::compiler {
 
@@ -78,6 +80,20 @@ void replace(Instruction* old, Value* value) {
     old->replaceAllUsesWith(value);  // Debug records may still name it.
   }
   old->eraseFromParent();
+}
+
+bool is_in_shared_memory(const Value* pointer) {
+  SmallVector<const Value*> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, 0);
+  return all_of(objects, [](const Value* object) { return callee_name(object).ends_with("_shared_address"); });
+}
+
+void drop_atomicity(Instruction* atomic) {
+  if (auto* swap = dyn_cast<AtomicCmpXchgInst>(atomic)) {
+    lowerAtomicCmpXchgInst(swap);
+  } else if (auto* update = dyn_cast<AtomicRMWInst>(atomic); update && !update->getType()->isFloatTy()) {
+    lowerAtomicRMWInst(update);
+  }
 }
 
 AllocaInst* new_local(Function& function, Type* type, Align alignment) {

@@ -51,6 +51,11 @@ llvm::Value* bits_of(Builder& builder, llvm::Value* value);
 std::uint64_t constant_argument(const llvm::CallInst& call, unsigned index);
 void replace(llvm::Instruction* old, llvm::Value* value);
 
+bool is_in_shared_memory(const llvm::Value* pointer);
+/// For an atomic in shared memory: one worker runs the whole block, so nothing can come between its steps.
+/// Additions of floats stay, since they have a helper that knows. It may erase the instruction.
+void drop_atomicity(llvm::Instruction* atomic);
+
 llvm::AllocaInst* new_local(llvm::Function& function, llvm::Type* type, llvm::Align alignment);
 /// Just after the function's locals, with no line.
 void move_to_entry(Builder& builder, llvm::Function& function);

@@ -67,12 +67,8 @@ Value* Widener::lane_by_lane(Instruction& instruction) {
   b_.CreateCondBr(b_.CreateIsNotNull(rest), loop, after);
   b_.SetInsertPoint(after);
 
-  // One worker runs the whole block, so nothing can come between the steps. Floats have a helper that knows.
-  if (auto* update = dyn_cast<AtomicRMWInst>(copy);
-      update && !type->isFloatTy() && is_in_shared_memory(instruction.getOperand(0)))
-    lowerAtomicRMWInst(update);
-  if (auto* swap = dyn_cast<AtomicCmpXchgInst>(copy); swap && is_in_shared_memory(instruction.getOperand(0)))
-    lowerAtomicCmpXchgInst(swap);
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(copy) && is_in_shared_memory(instruction.getOperand(0)))
+    drop_atomicity(copy);
   return instruction.use_empty() ? nullptr
                                  : resized(b_.CreateAlignedLoad(wide(stored(type)), scratch(0), Align(32)), wide(type));
 }

@@ -21,12 +21,6 @@ bool adds(const Instruction& instruction) {
 
 }  // namespace
 
-bool is_in_shared_memory(const Value* pointer) {
-  SmallVector<const Value*> objects;
-  getUnderlyingObjects(pointer, objects, nullptr, 0);
-  return all_of(objects, [](const Value* object) { return callee_name(object).ends_with("_shared_address"); });
-}
-
 Flow::Flow(Function& region, unsigned lane_count) : width(lane_count), loops(DominatorTree(region)) {
   ReversePostOrderTraversal<Function*> order(&region);
   if (containsIrreducibleCFG<const BasicBlock*>(order, loops) ||

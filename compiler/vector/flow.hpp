@@ -17,8 +17,6 @@ enum class Shape : char {
   Varying,
 };
 
-bool is_in_shared_memory(const llvm::Value* pointer);
-
 /// Blocks run in a fixed order in which each loop is contiguous. The lanes that branch to a block wait there, and the
 /// earliest block at which any wait runs next.
 class Flow {

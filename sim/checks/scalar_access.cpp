@@ -85,26 +85,27 @@ template <Space In, unsigned Size>
 }
 
 template <unsigned Size>
+[[gnu::always_inline]] inline bool adds_nothing(const Origin* origin, std::uintptr_t at) {
+  CellPage* page = nullptr;
+  std::uint64_t version = 0;
+  const Cells* cells = find_cells<Space::Shared, grain_of(0, Size)>(span_of(origin), at, page, version);
+  const BlockChecks& checks = current_checks();
+  return cells && is_redundant_shared_read(checks, cells[0]) &&
+         (Size <= 4 || is_redundant_shared_read(checks, cells[1]));
+}
+
+template <unsigned Size>
 [[gnu::always_inline]] inline void* load_scalar(const Origin* origin, void* address, u32 site) {
   const auto at = reinterpret_cast<std::uintptr_t>(address);
   if (!is_aligned_within<Size>(origin, at)) return check_access(origin, address, site, Size);
-  if (__builtin_expect(!is_tracked(origin), 0)) return address;
+  if (origin->space == Space::Shared) {
+    if (!is_all_written<Size>(span_of(origin), at)) return check_access(origin, address, site, Size);
+    return adds_nothing<Size>(origin, at) ? address : load_quickly<Space::Shared, Size>(origin, address, site);
+  }
+  if (origin->space != Space::Global) return address;
   if (!is_all_written<Size>(span_of(origin), at)) return check_access(origin, address, site, Size);
-  if (origin->space == Space::Global) {
-    return current_checks().is_simple() ? load_quickly<Space::Global, Size>(origin, address, site)
-                                        : load_in<Space::Global, Size, false>(origin, address, site);
-  }
-
-  constexpr Grain kGrain = grain_of(0, Size);
-  auto& span = static_cast<SharedSpan&>(span_of(origin));
-  if (__builtin_expect(span.grain == kGrain, 1)) {
-    const BlockChecks& checks = current_checks();
-    const Cells* cells = span.cells_at(at, kGrain);
-    if (is_redundant_shared_read(checks, cells[0]) && (Size <= 4 || is_redundant_shared_read(checks, cells[1]))) {
-      return address;
-    }
-  }
-  return load_quickly<Space::Shared, Size>(origin, address, site);
+  return current_checks().is_simple() ? load_quickly<Space::Global, Size>(origin, address, site)
+                                      : load_in<Space::Global, Size, false>(origin, address, site);
 }
 
 template <Space In, unsigned Size, bool Simple = true>

@@ -52,8 +52,14 @@ void WorkerPool::run(Grid& grid) {
 void WorkerPool::post(Grid& grid, int useful) {
   std::unique_lock lock(mutex_);
   grid_ = &grid;
-  for (; started_ < useful; ++started_)
-    try_start_thread("simcu worker", [this, number = started_ + 1] { help(static_cast<u64>(number)); });
+  for (; started_ < useful; ++started_) {
+    const auto number = static_cast<u64>(started_) + 1;
+    if (const auto helper = try_start_thread("simcu worker", [this, number] { help(number); }))
+      helpers_.push_back(*helper);
+    core_avoided_ = -1;
+  }
+  // Linux may wake a helper on this core, and leave it waiting there for longer than the launch takes.
+  if (const int core = current_core(); std::exchange(core_avoided_, core) != core) keep_off_core(helpers_, core);
   lock.unlock();
   posted_.notify_all();
 }

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <mutex>
 
+#include "sim/platform/system.hpp"
+
 namespace simcu::sim {
 
 class Grid;
@@ -27,6 +29,8 @@ class WorkerPool {
   std::condition_variable posted_;
   std::condition_variable left_;
   int started_ = 0;
+  std::vector<pthread_t> helpers_;
+  int core_avoided_ = -1;
   std::atomic<int> helping_ = 0;
   bool in_use_ = false;
   Grid* grid_ = nullptr;  ///< Null once it has no blocks to hand out.

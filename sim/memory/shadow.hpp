@@ -32,8 +32,8 @@ class Shadow {
 
   /// For a range within one word.
   [[nodiscard]] bool is_written(std::uintptr_t address, unsigned size) const {
-    const unsigned wanted = size == 4 ? 0xf : bits_of(address, size);
-    return (__atomic_load_n(&written_[word_of(address)], __ATOMIC_RELAXED) & wanted) == wanted;
+    const unsigned written = __atomic_load_n(&written_[word_of(address)], __ATOMIC_RELAXED);
+    return size == 4 ? written == 0xf : (written & bits_of(address, size)) == bits_of(address, size);
   }
   void mark_written_in_word(std::uintptr_t address, unsigned size) {
     std::uint8_t* flags = &written_[word_of(address)];

@@ -1,4 +1,5 @@
 #include <pthread.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -38,7 +39,7 @@ bool debugger_attached() {
   return false;
 }
 
-bool try_start_thread(const char* name, std::function<void()> body) {
+std::optional<pthread_t> try_start_thread(const char* name, std::function<void()> body) {
   sigset_t blocked;
   sigset_t before;
   sigfillset(&blocked);
@@ -51,10 +52,11 @@ bool try_start_thread(const char* name, std::function<void()> body) {
     errno = error.code().value();
   }
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  if (!thread.joinable()) return false;
-  pthread_setname_np(thread.native_handle(), name);
+  if (!thread.joinable()) return std::nullopt;
+  const pthread_t handle = thread.native_handle();
+  pthread_setname_np(handle, name);
   thread.detach();
-  return true;
+  return handle;
 }
 
 void start_thread(const char* name, std::function<void()> body) {
@@ -63,6 +65,15 @@ void start_thread(const char* name, std::function<void()> body) {
                name, std::strerror(errno));
   std::fflush(nullptr);
   std::_Exit(EXIT_FAILURE);
+}
+
+int current_core() { return sched_getcpu(); }
+
+void keep_off_core(const std::vector<pthread_t>& threads, int core) {
+  cpu_set_t cores;
+  if (core < 0 || sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2) return;
+  CPU_CLR(static_cast<std::size_t>(core), &cores);
+  for (const pthread_t thread : threads) pthread_setaffinity_np(thread, sizeof cores, &cores);
 }
 
 LazyBytes::LazyBytes(std::size_t size) : size_(size) {

@@ -1,9 +1,13 @@
 // What depends on Linux or on the processor.
 #pragma once
 
+#include <pthread.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <vector>
 
 namespace simcu::sim {
 
@@ -15,10 +19,14 @@ bool can_run_fast_images();
 bool has_wide_vectors();
 
 /// Starts a detached thread that takes none of the process's asynchronous signals.
-/// Returns false if a limit on threads or memory forbids it.
-bool try_start_thread(const char* name, std::function<void()> body);
+/// Returns nothing if a limit on threads or memory forbids it.
+std::optional<pthread_t> try_start_thread(const char* name, std::function<void()> body);
 /// The same for a thread that work cannot do without: a failure ends the process with a message.
 void start_thread(const char* name, std::function<void()> body);
+/// The core that this thread is on at the moment.
+int current_core();
+/// Lets the threads run on the cores that this one may use, except `core` if there are others.
+void keep_off_core(const std::vector<pthread_t>& threads, int core);
 
 class FaultHandler {
  public:
