@@ -127,6 +127,8 @@ struct Dim {
   u32 x, y, z;
 };
 
+inline constexpr u32 kRememberedOrigins = 32;
+
 struct Block {
   Dim index;
   Dim size;
@@ -142,6 +144,8 @@ struct Block {
   const Origin* const* shared_origins;
   const Origin* dynamic_shared_origin;
   const bool* cancelled;  ///< Another thread may set it.
+  /// What `simcu_remember_origin` last found for each slot. None is null.
+  const Origin* remembered[kRememberedOrigins];
   // For vector kernels.
   u32 chunks;
   u32 votes;
@@ -243,6 +247,7 @@ int simcu_printf(const char* format, const char* arguments);
 // Only the checked image calls these.
 
 const Origin* simcu_origin_of(const void* pointer);
+const Origin* simcu_remember_origin(const void* pointer, u32 slot);
 const Origin* simcu_bad_index(const Origin* origin, const void* element, long index, long length, int axis);
 /// These return the address at which to make the access.
 void* simcu_access(const Origin* origin, void* address, u32 site, u64 size);

@@ -185,6 +185,7 @@ char* fixed_dynamic_shared_address() { return block().dynamic_shared; }
 void* fixed_variable_address(u32 index) { return block().variables[index]; }
 const Origin* fixed_shared_origin(u32 index) { return block().shared_origins[index]; }
 const Origin* fixed_dynamic_shared_origin() { return block().dynamic_shared_origin; }
+const Block* fixed_block() { return &block(); }
 const bool* fixed_cancelled() { return block().cancelled; }
 const Dim* fixed_builtin_address(u32 which) {
   const Dim* const all[] = {&simcu_thread->index, &block().index, &block().size, &block().grid};
@@ -205,6 +206,13 @@ void pass_origin(u32 slot, const void* pointer, const Origin* origin) {
 const Origin* passed_origin(u32 slot, const void* pointer) {
   const Thread::Passed& passed = simcu_thread->passed[slot];
   return passed.pointer == pointer && passed.origin ? passed.origin : simcu_origin_of(pointer);
+}
+
+/// For a place where all threads are likely to have a pointer into the same object.
+const Origin* remembered_origin(const void* pointer, u32 slot) {
+  const Origin* origin = fixed_block()->remembered[slot];
+  const bool holds = reinterpret_cast<u64>(pointer) - origin->base < origin->size;
+  return __builtin_expect(holds, 1) ? origin : simcu_remember_origin(pointer, slot);
 }
 
 void set_local_origin(Origin* origin, const void* base, u64 size, const char* name) {

@@ -14,6 +14,12 @@ Value* without_offsets(Value* pointer) {
   return pointer;
 }
 
+/// As a kernel's parameters are.
+bool is_read_from_argument(Value* pointer) {
+  auto* load = dyn_cast<LoadInst>(pointer);
+  return load && isa<Argument>(without_offsets(load->getPointerOperand()));
+}
+
 /// The name in the source: inlining and splitting add suffixes, and temporaries have none.
 std::string source_name(const Value& value) {
   const StringRef name = value.getName().split('.').first;
@@ -64,6 +70,8 @@ Value* Origins::build(Value* source) {
   if (argument && argument->getArgNo() + 1 < abi::kPassedOrigins) {
     return call(builder, "passed_origin", builder.getPtrTy(), {builder.getInt32(argument->getArgNo() + 1), source});
   }
+  if (slots_used_ < abi::kRememberedOrigins && is_read_from_argument(source))
+    return call(builder, "remembered_origin", builder.getPtrTy(), {source, builder.getInt32(slots_used_++)});
   return call(builder, "simcu_origin_of", builder.getPtrTy(), {source});
 }
 

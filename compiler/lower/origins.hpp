@@ -24,6 +24,7 @@ class Origins {
   llvm::Function& function_;
   const llvm::DataLayout& layout_;
   llvm::DenseMap<llvm::Value*, llvm::Value*> known_;
+  u32 slots_used_ = 0;
 };
 
 }  // namespace simcu::compiler

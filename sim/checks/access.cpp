@@ -103,6 +103,12 @@ const Origin* simcu_origin_of(const void* pointer) {
   return current_checks().origin_of(thread, reinterpret_cast<std::uintptr_t>(pointer));
 }
 
+const Origin* simcu_remember_origin(const void* pointer, u32 slot) {
+  const Origin* origin = simcu_origin_of(pointer);
+  if (origin->space != Space::Local) current_thread().block->remembered[slot] = origin;
+  return origin;
+}
+
 const Origin* simcu_bad_index(const Origin* origin, const void* element, long index, long length, int axis) {
   const sim::Thread& thread = current_thread();
   if (origin->space == Space::BadIndex) return origin;

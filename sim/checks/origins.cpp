@@ -22,6 +22,7 @@ void BlockChecks::lay_out_shared_memory() {
     return;
   }
   recent_.fill(&kUnknown);
+  std::fill(std::begin(block.remembered), std::end(block.remembered), &kUnknown);
   regions_.clear();
   extras_.resize(std::max<std::size_t>(extras_.size(), running.thread_count()));
 

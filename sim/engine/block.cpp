@@ -230,8 +230,8 @@ bool Block::wake(u32 Warp::* set) {
 }
 
 void Block::poll(Thread& thread, u32 site, const void* address, u64 value) {
-  const auto remembered = thread.polls.begin() + std::min<std::size_t>(thread.poll_count, thread.polls.size());
-  if (std::any_of(thread.polls.begin(), remembered,
+  const auto recent = thread.polls.begin() + std::min<std::size_t>(thread.poll_count, thread.polls.size());
+  if (std::any_of(thread.polls.begin(), recent,
                   [&](const Thread::Poll& poll) { return poll.address == address && poll.value == value; })) {
     if (++thread.repeated_polls < kRepeatsBeforeWaiting) return;
     thread.site = site;

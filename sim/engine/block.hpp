@@ -29,6 +29,9 @@ void for_each_lane(u32 lanes, Visit&& visit) {
 struct Resumption {
   void* context;  ///< Of its fiber, while that is suspended. Null until it starts.
   u32 site;       ///< Where it waits.
+  // They are here since a thread's start clears them. They may wrap.
+  std::uint16_t poll_count;
+  std::uint16_t clock_reads;
 };
 
 struct alignas(64) Thread : Resumption, abi::Thread {
@@ -53,9 +56,7 @@ struct alignas(64) Thread : Resumption, abi::Thread {
     u64 value;
   };
   std::array<Poll, 4> polls;
-  u32 poll_count;
   u32 repeated_polls;
-  u32 clock_reads;
 };
 
 inline Thread& current_thread() { return static_cast<Thread&>(*abi::simcu_thread); }
