@@ -10,13 +10,9 @@
 #include <fstream>
 #include <thread>
 
-namespace {
+#include "check.h"
 
-void check(cudaError_t status) {
-  if (status == cudaSuccess) return;
-  std::fprintf(stderr, "%s\n", cudaGetErrorString(status));
-  std::exit(1);
-}
+namespace {
 
 __global__ void empty() {}
 

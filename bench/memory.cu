@@ -10,15 +10,11 @@
 #include <cstdlib>
 #include <utility>
 
+#include "check.h"
+
 namespace {
 
 constexpr int kWidth = 8192;
-
-void check(cudaError_t status) {
-  if (status == cudaSuccess) return;
-  std::fprintf(stderr, "%s\n", cudaGetErrorString(status));
-  std::exit(1);
-}
 
 /// Each workload has two arrays.
 template <class T>

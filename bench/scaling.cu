@@ -1,7 +1,6 @@
 // How the time grows with the work.
 // usage: scaling [NAME...]
 // Prints `name value` lines: for each kind of work, the time for ten times as much over the time for the original.
-// `matmul_ms` is a plain time, to compare between values of SIMCU_SIM_WORKERS.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -9,33 +8,14 @@
 #include <string>
 #include <vector>
 
+#include "check.h"
+
 namespace {
 
-constexpr int kTile = 16;
-constexpr int kMostThreads = 10 << 20;
+constexpr int kMostThreads = 100 << 20;
 float* data = nullptr;
 
-void check(cudaError_t status) {
-  if (status == cudaSuccess) return;
-  std::fprintf(stderr, "%s\n", cudaGetErrorString(status));
-  std::exit(1);
-}
-
 __global__ void increment(float* values) { values[blockIdx.x * blockDim.x + threadIdx.x] += 1; }
-
-__global__ void matmul(int n, const float* a, const float* b, float* out) {
-  __shared__ float tile_a[kTile][kTile], tile_b[kTile][kTile];
-  const int tx = threadIdx.x, ty = threadIdx.y, column = blockIdx.x * kTile + tx, row = blockIdx.y * kTile + ty;
-  float sum = 0;
-  for (int t = 0; t < n; t += kTile) {
-    tile_a[ty][tx] = a[row * n + t + tx];
-    tile_b[ty][tx] = b[(t + ty) * n + column];
-    __syncthreads();
-    for (int k = 0; k < kTile; ++k) sum += tile_a[ty][k] * tile_b[k][tx];
-    __syncthreads();
-  }
-  out[row * n + column] = sum;
-}
 
 void threads(int count) { increment<<<count / 256, 256>>>(data); }
 
@@ -94,35 +74,38 @@ void chained_streams(int count) {
   });
 }
 
-void multiply(int n) {
-  matmul<<<dim3(n / kTile, n / kTile), dim3(kTile, kTile)>>>(n, data, data + n * n, data + 2 * n * n);
-}
-
-double best_milliseconds(void (*work)(int), int count) {
-  double best = 1e30;
-  for (int round = 0; round < 3; ++round) {
-    const auto start = std::chrono::steady_clock::now();
+double seconds_for(void (*work)(int), int count, int times) {
+  const auto start = std::chrono::steady_clock::now();
+  for (int i = 0; i < times; ++i) {
     work(count);
     check(cudaDeviceSynchronize());
-    best = std::min(best, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
   }
-  return best;
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// The median of five rounds. Both sides of a round take about as long, so other load disturbs them alike.
+double growth(void (*work)(int), int count) {
+  std::vector<double> ratios(5);
+  for (double& ratio : ratios) {
+    const double small = seconds_for(work, count, 10) / 10;
+    ratio = seconds_for(work, 10 * count, 1) / small;
+  }
+  std::sort(ratios.begin(), ratios.end());
+  return ratios[ratios.size() / 2];
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   const std::vector<std::string> chosen(argv + 1, argv + argc);
-  auto wanted = [&](const char* name) { return chosen.empty() || std::count(chosen.begin(), chosen.end(), name); };
   auto grow = [&](const char* name, void (*work)(int), int count) {
-    if (!wanted(name)) return;
-    const double small = best_milliseconds(work, count);
-    std::printf("%s_x10 %.2f\n", name, best_milliseconds(work, 10 * count) / small);
+    if (chosen.empty() || std::count(chosen.begin(), chosen.end(), name))
+      std::printf("%s_x10 %.2f\n", name, growth(work, count));
   };
   check(cudaMalloc(&data, kMostThreads * sizeof(float)));
   check(cudaMemset(data, 0, kMostThreads * sizeof(float)));
-  if (wanted("matmul")) std::printf("matmul_ms %.2f\n", best_milliseconds(multiply, 512));
-  grow("threads", threads, kMostThreads / 10);
+  grow("threads", threads, kMostThreads / 100);
+  grow("many_threads", threads, kMostThreads / 10);
   grow("launches", launches, 10000);
   grow("allocations", allocations, 10000);
   grow("streams", streams, 1000);

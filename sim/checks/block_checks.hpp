@@ -57,6 +57,8 @@ class BlockChecks final : public BlockObserver {
   [[nodiscard]] Cell cell_for(const Thread& thread, u32 site) const { return {now_, thread.linear, site}; }
   /// Cells from this value on are of accesses that no other thread follows; 0 once a warp sync has ordered some.
   [[nodiscard]] std::uint64_t first_cell_without_order() const { return first_cell_without_order_; }
+  /// Whether some copy, fill or free is unordered with the launch.
+  [[nodiscard]] bool has_hazards() const { return has_hazards_; }
   /// Whether the block has one run of epochs, and no work is unordered with its launch. Where that is known,
   /// `Simple` makes the next two shorter.
   [[nodiscard]] bool is_simple() const { return is_simple_; }
@@ -172,6 +174,7 @@ class BlockChecks final : public BlockObserver {
   std::uint64_t first_cell_since_barrier_ = 0;
   std::uint64_t first_cell_without_order_ = 0;
   bool is_simple_ = false;
+  bool has_hazards_ = false;
   Extent own_;
   std::vector<Extent> spent_;
   /// The latest answers of `follows_earlier_launch`.

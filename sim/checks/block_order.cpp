@@ -21,7 +21,8 @@ void BlockChecks::take_first_epochs() {
   spent_.clear();
   now_ = last_barrier_ = first;
   first_cell_unsettled_ = Cell::first_of(launch->settled_before);
-  is_simple_ = launch->settled_before == all.first && !launch->hazards.may_exist();
+  has_hazards_ = launch->hazards.may_exist();
+  is_simple_ = launch->settled_before == all.first && !has_hazards_;
   first_cell_without_order_ = first_cell_since_barrier_ = Cell::first_of(now_);
   warps_synced_ = false;
 }

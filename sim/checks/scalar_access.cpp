@@ -80,7 +80,9 @@ template <Space In, unsigned Size>
 [[gnu::noinline, gnu::flatten]] void* load_quickly(const Origin* origin, void* address, u32 site) {
   const auto at = reinterpret_cast<std::uintptr_t>(address);
   if (!try_in_known_place<In, Size, false>(span_of(origin), at, site, [] {}))
-    return load_in<In, Size>(origin, address, site);
+    return In == Space::Shared || current_checks().is_simple()
+               ? load_in<In, Size>(origin, address, site)
+               : load_in<Space::Global, Size, false>(origin, address, site);
   return In == Space::Shared ? address : span_of(origin).storage(at);
 }
 
@@ -104,8 +106,8 @@ template <unsigned Size>
   }
   if (origin->space != Space::Global) return address;
   if (!is_all_written<Size>(span_of(origin), at)) return check_access(origin, address, site, Size);
-  return current_checks().is_simple() ? load_quickly<Space::Global, Size>(origin, address, site)
-                                      : load_in<Space::Global, Size, false>(origin, address, site);
+  return !current_checks().has_hazards() ? load_quickly<Space::Global, Size>(origin, address, site)
+                                         : load_in<Space::Global, Size, false>(origin, address, site);
 }
 
 template <Space In, unsigned Size, bool Simple = true>
@@ -133,8 +135,11 @@ template <Space In, unsigned Size>
   const auto at = reinterpret_cast<std::uintptr_t>(address);
   Span& span = span_of(origin);
   if ((In == Space::Global && span.read_only) ||
-      !try_in_known_place<In, Size, true>(span, at, site, [&] { put<Size>(span, at, bits); }))
-    store_in<In, Size>(origin, address, site, bits);
+      !try_in_known_place<In, Size, true>(span, at, site, [&] { put<Size>(span, at, bits); })) {
+    In == Space::Shared || current_checks().is_simple()
+        ? store_in<In, Size>(origin, address, site, bits)
+        : store_in<Space::Global, Size, false>(origin, address, site, bits);
+  }
 }
 
 template <unsigned Size>
@@ -142,7 +147,7 @@ template <unsigned Size>
   if (!is_aligned_within<Size>(origin, reinterpret_cast<std::uintptr_t>(address)) || !is_tracked(origin))
     return check_and_store(origin, address, site, bits, Size);
   if (origin->space == Space::Shared) return store_quickly<Space::Shared, Size>(origin, address, site, bits);
-  if (current_checks().is_simple()) return store_quickly<Space::Global, Size>(origin, address, site, bits);
+  if (!current_checks().has_hazards()) return store_quickly<Space::Global, Size>(origin, address, site, bits);
   return store_in<Space::Global, Size, false>(origin, address, site, bits);
 }
 
