@@ -27,7 +27,7 @@ enum class Place : char { Unknown, None, Write, Read, SecondRead };
 
 template <abi::Space Space, bool Writes>
 [[gnu::always_inline]] inline Place place_for(const BlockChecks& checks, const Cells& cells, Cell mine) {
-  auto load = [](const std::uint64_t& cell) { return Cell(__atomic_load_n(&cell, __ATOMIC_RELAXED)); };
+  auto load = [](const std::uint64_t& cell) { return Cell(peek_at(cell)); };
   auto is_old = [&](Cell cell) { return __builtin_expect(checks.precedes_all<Space>(cell), 1); };
   auto is_own = [&](Cell cell) { return cell.has_thread_and_epoch_of(mine); };
   if (const Cell last = load(cells.write); !is_old(last) && !is_own(last)) return Place::Unknown;

@@ -114,8 +114,7 @@ template <abi::Space Space, unsigned Size, bool Writes, class Rule, class Finish
   Cells after[kCount];
 #pragma GCC unroll 2
   for (unsigned i = 0; i < kCount; ++i) {
-    auto load = [](const std::uint64_t& cell) { return __atomic_load_n(&cell, __ATOMIC_RELAXED); };
-    const Cells before{load(cells[i].write), load(cells[i].read), load(cells[i].second_read)};
+    const Cells before{peek_at(cells[i].write), peek_at(cells[i].read), peek_at(cells[i].second_read)};
     after[i] = before;
     rule(after[i], i << kGrain, met);
     changed |= after[i].read != before.read || after[i].second_read != before.second_read;

@@ -14,6 +14,8 @@ using namespace std::chrono_literals;
 
 // A worker counts as waiting after this many rounds in which nothing changed.
 constexpr std::uint64_t kRoundsBeforeWaiting = 64;
+// Enough for a loop that polls several addresses to read each again.
+constexpr std::uint64_t kRoundsToConfirm = 8;
 constexpr std::uint64_t kRoundsBeforeSleeping = 2048;
 // Each sleeps for a millisecond. Counting rounds, not seconds, keeps a stop in a debugger from counting.
 constexpr std::uint64_t kRoundsBeforeDeadlock = 2000;
@@ -110,6 +112,7 @@ class Grid::Worker {
     if (++idle_rounds_ < kRoundsBeforeWaiting) return;
     if (!std::exchange(waiting_, true)) grid_.count_workers(0, 1, 0);
     if (grid_.all_waiting_ && admit_extra()) return note_progress();
+    confirm_waiting();
     if (idle_rounds_ < kRoundsBeforeSleeping) return std::this_thread::yield();
 
     std::this_thread::sleep_for(1ms);
@@ -120,6 +123,12 @@ class Grid::Worker {
     const bool stuck = grid_.all_hopeless_ && grid_.surroundings.scheduler.nothing_else_can_run();
     hopeless_rounds_ = stuck ? hopeless_rounds_ + 1 : 0;
     if (hopeless_rounds_ == kRoundsBeforeDeadlock) report_deadlock();
+  }
+
+  // What another worker did before it began to wait, or left, may be what this one waits for.
+  void confirm_waiting() {
+    if (const std::uint64_t now = grid_.changes_; std::exchange(change_seen_, now) != now) rounds_since_change_ = 0;
+    if (rounds_since_change_++ == kRoundsToConfirm) grid_.confirm_waiting(change_seen_);
   }
 
   [[nodiscard]] bool only_device_memory_can_help() const {
@@ -160,6 +169,8 @@ class Grid::Worker {
   std::vector<std::unique_ptr<Block>> blocks_;
   std::size_t resident_ = 0;  ///< The first so many of blocks_.
   std::uint64_t idle_rounds_ = 0;
+  std::uint64_t change_seen_ = 0;
+  std::uint64_t rounds_since_change_ = 0;
   std::uint64_t hopeless_rounds_ = 0;
   bool waiting_ = false;
   bool hopeless_ = false;
@@ -238,8 +249,17 @@ void Grid::count_workers(int working, int waiting, int hopeless) {
   hopeless_workers_ += hopeless;
   all_hopeless_ = workers_ > 0 && hopeless_workers_ == workers_;
   all_waiting_ = workers_ > 0 && waiting_workers_ == workers_;
-  const bool stalled = all_waiting_ && !can_admit_extra();
-  if (std::exchange(stalled_, stalled) != stalled) surroundings.scheduler.set_stalled(stalled);
+  if (working == 0 && waiting == 0) return;
+  ++changes_;
+  confirmed_workers_ = 0;
+  if (std::exchange(stalled_, false)) surroundings.scheduler.set_stalled(false);
+}
+
+void Grid::confirm_waiting(std::uint64_t since_change) {
+  const std::lock_guard lock(mutex_);
+  if (since_change != changes_ || ++confirmed_workers_ < workers_ || can_admit_extra()) return;
+  stalled_ = true;
+  surroundings.scheduler.set_stalled(true);
 }
 
 bool Grid::can_admit_extra() const {

@@ -66,6 +66,8 @@ class Grid {
   [[nodiscard]] bool can_admit_extra() const;
 
   void count_workers(int working, int waiting, int hopeless);
+  /// The launch is stalled once each worker has polled in vain since the latest of `changes_`.
+  void confirm_waiting(std::uint64_t since_change);
 
   LaunchObserver* const observer_;
   const std::uint64_t resident_limit_;
@@ -82,6 +84,8 @@ class Grid {
   int waiting_workers_ = 0;
   int hopeless_workers_ = 0;  ///< Waiting for device memory, in loops that have no other way out.
   bool stalled_ = false;
+  int confirmed_workers_ = 0;
+  std::atomic<std::uint64_t> changes_ = 0;  ///< How often a worker has come, gone, or begun or ceased to wait.
   std::atomic<bool> all_waiting_ = false;
   std::atomic<bool> all_hopeless_ = false;
 };

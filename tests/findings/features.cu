@@ -65,7 +65,8 @@ BOOST_AUTO_TEST_CASE(a_grid_barrier_orders_only_what_it_separates) {
     });
   };
   BOOST_TEST(found(2, 2) == "");
-  BOOST_TEST(found(2, 1) == "global-race");
+  // Often, since the block that leaves first must not make the other look stuck.
+  for (int round = 0; round < 100; ++round) BOOST_TEST(found(2, 1) == "global-race");
   BOOST_TEST(found(100000, 2) == "invalid-launch");
   BOOST_TEST(found_with_values([](int* values) { exchange<<<2, 1>>>(values, 2); }) == "invalid-launch");
 }
