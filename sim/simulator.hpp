@@ -91,7 +91,7 @@ class Simulator final : public detail::Backend, private detail::Checker {
   void destroy_graph(int device, Handle graph) override;
   Handle instantiate(int device, Handle graph) override;
   void destroy_instance(int device, Handle instance) override;
-  void launch_instance(Handle instance, StreamId stream) override;
+  void launch_instance(Handle handle, StreamId stream) override;
 
  private:
   struct Device {

@@ -28,7 +28,8 @@ std::uint8_t* pack(const Cells* cells, std::size_t count, std::uint8_t* bytes) {
       const std::size_t limit = std::min(count, start + kLongestRun);
       do {
         previous += step;
-      } while (++i < limit && cells[i].*field == previous + step);
+        ++i;
+      } while (i < limit && cells[i].*field == previous + step);
 
       const auto place = static_cast<unsigned>(step * 0x9e3779b97f4a7c15U >> 58);
       const bool is_new = recent[place] != step;

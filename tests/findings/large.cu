@@ -12,7 +12,7 @@ constexpr int kStreams = 300;
 
 template <class T>
 __global__ void sweep_then_look_back(T* data, int looked_at) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const auto i = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   data[i] = static_cast<T>(i + 1 == kBlocks * kThreads ? data[looked_at] : 1);
 }
 

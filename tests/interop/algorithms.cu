@@ -44,7 +44,8 @@ BOOST_AUTO_TEST_SUITE(algorithms)
 
 BOOST_AUTO_TEST_CASE(map_takes_a_lambda_with_captures_and_holds_what_it_returns) {
   const float scale = 0.5f;
-  const DeviceArray<float> halves = simcu::map([=] __device__(int x) -> float { return scale * x; }, table(300));
+  const DeviceArray<float> halves =
+      simcu::map([=] __device__(int x) -> float { return scale * static_cast<float>(x); }, table(300));
   CHECK_SAME(halves.to_vector(), tabulate(300, [](int i) { return 0.5f * i; }));
   const DeviceArray<bool> odd = simcu::map<bool>([] __device__(int x) { return x % 2; }, table(3));
   CHECK_SAME(odd.to_vector(), {false, true, false});
