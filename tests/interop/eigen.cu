@@ -9,9 +9,10 @@ using simcu::Memory;
 using simcu::Shape;
 using simcu::Slice;
 
-static_assert(simcu::IsBitwiseCopyable<Eigen::Array33d>::value && simcu::IsBitwiseCopyable<Eigen::Affine3f>::value);
-static_assert(!simcu::IsBitwiseCopyable<Eigen::VectorXf>::value &&
-              !simcu::IsBitwiseCopyable<Eigen::AlignedBoxXd>::value);
+static_assert(simcu::IsBitwiseCopyable<Eigen::Array33d>::value);
+static_assert(simcu::IsBitwiseCopyable<Eigen::Affine3f>::value);
+static_assert(!simcu::IsBitwiseCopyable<Eigen::VectorXf>::value);
+static_assert(!simcu::IsBitwiseCopyable<Eigen::AlignedBoxXd>::value);
 
 namespace {
 
@@ -89,7 +90,8 @@ BOOST_AUTO_TEST_CASE(fixed_size_types_are_elements_and_arguments) {
 BOOST_AUTO_TEST_CASE(map_and_reduce_take_fixed_size_types) {
   using Eigen::Vector4f;
   const auto points =
-      simcu::map([] __device__(int i) -> Vector4f { return Vector4f(i, 1, 0, -i); }, simcu::to_device(counting(100)));
+      simcu::map([] __device__(int i) -> Vector4f { return Eigen::Vector4i(i, 1, 0, -i).cast<float>(); },
+                 simcu::to_device(counting(100)));
   const Vector4f sum =
       simcu::reduce(points, Vector4f::Zero(), [] __device__(const Vector4f& a, const Vector4f& b) { return a + b; });
   BOOST_CHECK(sum == Vector4f(4950, 100, 0, -4950));
