@@ -36,6 +36,7 @@ add_executable(simcu-nvcc
   lower/copied_locals.cpp
   lower/debugger.cpp
   lower/flatten.cpp
+  lower/homes.cpp
   lower/images.cpp
   lower/instrument.cpp
   lower/ir.cpp

@@ -1,6 +1,7 @@
 #include "sim/settings.hpp"
 
 #include <charconv>
+#include <cstdio>
 #include <simcu/error.hpp>
 
 #include "api/backend/text.hpp"
@@ -46,6 +47,20 @@ std::uint64_t number(const char* variable, std::uint64_t least, std::uint64_t mo
   return value;
 }
 
+/// A variable that is a slip for one of these would be ignored in silence.
+void note_misspelt_variables() {
+  for (const std::string name : {"SIMCU_CHECKS", "SIMCU_SUPPRESS", "SIMCU_TRACE", "SIMCU_SARIF", "SIMCU_BACKEND",
+                                 "SIMCU_SIM_SEED", "SIMCU_SIM_WORKERS", "SIMCU_SIM_DEVICES"}) {
+    std::string stem = name.substr(name.rfind('_') + 1);
+    if (stem.back() == 'S') stem.pop_back();
+    for (const std::string& slip :
+         {"SIMCU_" + stem, "SIMCU_" + stem + 'S', "SIMCU_SIM_" + stem, "SIMCU_SIM_" + stem + 'S'}) {
+      if (slip != name && !environment(slip.c_str()).empty())
+        std::fprintf(stderr, "simcu note: %s is ignored; the variable is %s\n", slip.c_str(), name.c_str());
+    }
+  }
+}
+
 }  // namespace
 
 FindingKind kind_named(const std::string& name, const std::string& where, const char* other_choices) {
@@ -58,6 +73,7 @@ FindingKind kind_named(const std::string& name, const std::string& where, const 
 }
 
 Settings Settings::from_environment(int architecture) {
+  note_misspelt_variables();
   Settings settings;
   const std::string checks = detail::lowercase(environment("SIMCU_CHECKS"));
   settings.checking = checks != "off";

@@ -66,6 +66,21 @@ struct Module::State {
     }
   }
 
+  [[nodiscard]] detail::Build build_for(const std::string& name) const {
+    try {
+      return detail::build_module(compiler, source, {name}, {});
+    } catch (const KeyError&) {
+      // The compiler's words help only with a template's arguments or an overload.
+      const std::map<std::string, detail::KernelForm> known = detail::scan_kernels(source.text);
+      if (known.empty() || name.find('<') != std::string::npos || known.count(name) != 0) throw;
+      std::vector<std::string> names;
+      names.reserve(known.size());
+      for (const auto& [each, form] : known) names.push_back(each);
+      throw KeyError(
+          concat("Module: '", name, "' is not a kernel of ", source.file_name, ", which has ", detail::join(names)));
+    }
+  }
+
   const detail::ModuleSource source;
   const detail::Compiler compiler;
   std::string warnings;
@@ -96,7 +111,7 @@ Kernel Module::kernel(const std::string& name) const {
   const std::string normal = normal_name(name);
   const std::lock_guard lock(state_->mutex);
   if (state_->kernels.count(normal) == 0) {
-    const detail::Build build = detail::build_module(state_->compiler, state_->source, {normal}, {});
+    const detail::Build build = state_->build_for(normal);
     const bool has_variables = detail::has_device_variables(build.library);
     if (has_variables && state_->has_variables && !state_->kernels.empty()) {
       throw NotSupported(concat("Module: '", name, "' was not compiled with the other kernels, so it would not share ",

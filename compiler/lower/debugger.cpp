@@ -12,8 +12,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr const char* kLineLabel = "simcu.line";
-
 /// Declares a local of `function` that stands for the object at `address`, or else for the address itself.
 void declare_alias(DIBuilder& debug, Builder& builder, Function& function, StringRef name, DIType* type, Value* address,
                    bool is_object = true) {
@@ -97,47 +95,6 @@ void label_lines(DIBuilder& debug, Function& function) {
   }
 }
 
-/// The optimiser's records for a variable say where its value is only while the code needs it. A home on the
-/// stack always has it.
-class Homes {
- public:
-  explicit Homes(Function& function) : function_(function), debug_(*function.getParent()) {}
-
-  void note_declared(const DbgVariableRecord& record) { homes_[key_of(record)] = nullptr; }
-
-  /// Stores the value that `record` gives. Returns false if the variable needs no home, or can have none.
-  bool store(Builder& builder, const DbgVariableRecord& record) {
-    const u64 size = (record.getVariable()->getSizeInBits().value_or(0) + 7) / 8;
-    const auto [entry, is_new] = homes_.try_emplace(key_of(record), nullptr);
-    AllocaInst*& home = entry->second;
-    if (is_new && size != 0) {
-      home = new_local(function_, ArrayType::get(builder.getInt8Ty(), size), Align(8));
-      debug_.insertDeclare(home, record.getVariable(), debug_.createExpression(), record.getDebugLoc().get(),
-                           home->getNextNode());
-    }
-    if (!home) return false;
-    const DIExpression& expression = *record.getExpression();
-    const auto fragment = expression.getFragmentInfo();
-    Value* value = record.isKillLocation() || record.hasArgList() ? nullptr : record.getValue(0);
-    const u64 offset = fragment ? fragment->OffsetInBits / 8 : 0;
-    if (value && expression.getNumElements() == (fragment ? 3 : 0) &&
-        offset + function_.getParent()->getDataLayout().getTypeStoreSize(value->getType()) <= size) {
-      builder.CreateAlignedStore(value, builder.CreateConstGEP1_64(builder.getInt8Ty(), home, offset), Align(1), true);
-    }
-    return true;
-  }
-
- private:
-  using Key = std::pair<const DILocalVariable*, const DILocation*>;
-  static Key key_of(const DbgVariableRecord& record) {
-    return {record.getVariable(), record.getDebugLoc().getInlinedAt()};
-  }
-
-  Function& function_;
-  DIBuilder debug_;
-  DenseMap<Key, AllocaInst*> homes_;
-};
-
 }  // namespace
 
 void declare_for_debugger(Program& program) {
@@ -175,34 +132,6 @@ void declare_for_debugger(Program& program) {
   // The aliases replace these, whose places are in the GPU's address spaces.
   for (DICompileUnit* unit : program.module.debug_compile_units())
     unit->replaceGlobalVariables(MDTuple::get(unit->getContext(), {}));
-}
-
-void keep_variables_for_debugger(Function& function) {
-  Homes homes(function);
-  std::vector<std::pair<DbgRecord*, Instruction*>> records;
-  for (Instruction& instruction : instructions(function)) {
-    for (DbgRecord& record : instruction.getDbgRecordRange()) {
-      if (const auto* variable = dyn_cast<DbgVariableRecord>(&record); variable && variable->isAddressOfVariable()) {
-        homes.note_declared(*variable);
-      } else {
-        records.emplace_back(&record, &instruction);
-      }
-    }
-  }
-  if (records.empty()) return;
-  Builder builder(function.getContext());
-  AllocaInst* scratch = new_local(function, builder.getInt8Ty(), Align(1));
-  for (const auto& [record, next] : records) {
-    builder.SetInsertPoint(next);
-    builder.SetCurrentDebugLocation({});
-    if (const auto* variable = dyn_cast<DbgVariableRecord>(record)) {
-      if (homes.store(builder, *variable)) record->eraseFromParent();
-    } else if (cast<DbgLabelRecord>(record)->getLabel()->getName() == kLineLabel) {
-      builder.SetCurrentDebugLocation(record->getDebugLoc());
-      builder.CreateStore(builder.getInt8(0), scratch, true);
-      record->eraseFromParent();
-    }
-  }
 }
 
 }  // namespace simcu::compiler

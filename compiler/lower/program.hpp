@@ -21,6 +21,9 @@ inline constexpr const char* kFromHostLibrary = "simcu-host-library";
 inline constexpr const char* kUndefined =
     " is not defined; if it is in another file, compile and link both with -rdc=true";
 
+/// Of the debug labels that stand for lines whose code may be optimised away.
+inline constexpr const char* kLineLabel = "simcu.line";
+
 struct KernelInfo {
   std::string name;
   llvm::Function* function = nullptr;

@@ -95,7 +95,10 @@ class Kernel(Unpicklable):
             return device.array
         if (scalar := scalar_of(value)) is not None:
             return scalar
-        raise TypeError(f"launch of {self.name}, argument {number}: need an array or a number, not {value!r:.80}")
+        raise TypeError(
+            f"launch of {self.name}, argument {number}: need an array or a number, not {value!r:.80}; "
+            "a pointer takes a device array or a NumPy array"
+        )
 
     def __call__(
         self, *args: Any, block: ShapeLike, grid: ShapeLike = 1, stream: StreamLike = 0, shared: int = 0

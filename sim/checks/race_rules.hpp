@@ -108,9 +108,10 @@ class RaceRules {
     if (!follows(cell)) meet(cell);
   }
 
-  /// Whether it is a plain access that some other thread may not follow.
+  /// Whether it is a plain access of this block that some other thread may not follow.
   [[gnu::always_inline]] bool may_race_with_atomics(Cell cell) const {
-    return !cell.is_atomic() && !checks_.template precedes_all<Space>(cell);
+    return !cell.is_atomic() && !checks_.template precedes_all<Space>(cell) &&
+           (Space == abi::Space::Shared || checks_.template owns<Simple>(cell.epoch()));
   }
 
   [[gnu::always_inline]] Distance distance(Cell cell) const {
@@ -137,6 +138,7 @@ class RaceRules {
       if (!mine_.is_atomic() || !may_race_with_atomics(first)) {
         cells.read = mine_.bits;
       } else if (follows(second)) {
+        if (!second.is_atomic() && second.bits > first.bits) cells.read = second.bits;
         cells.second_read = mine_.bits;
       }
     } else {

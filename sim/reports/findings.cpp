@@ -12,6 +12,8 @@
 
 // tools/gdb/simcu.py sets breakpoints on these. Their bodies differ, so that no optimiser merges them.
 extern "C" {
+/// The report at that stop, if it was not printed.
+const char* simcu_held_report = nullptr;
 __attribute__((noinline)) void simcu_on_finding() { asm volatile("" : : "r"(0)); }
 /// From now on, a SIGSEGV that the simulator does not handle reaches simcu_on_segv.
 __attribute__((noinline)) void simcu_on_start() { asm volatile("" : : "r"(1)); }
@@ -106,7 +108,10 @@ bool Findings::report(const FindingKey& key, const std::function<Report()>& buil
   latest_ = concat(report.kind, ": ", report.summary);
   if (!locations.empty()) latest_ += concat(", at ", locations[0].file, ':', locations[0].line);
   if (capture == 0) has_findings_ = true;
-  if (capture == 0 && !holding_) publish(report, scope.reports.size());
+  const bool is_held = capture != 0 || holding_;
+  if (!is_held) publish(report, scope.reports.size());
+  held_report_ = is_held ? format(report, settings_.seed, false) : "";
+  simcu_held_report = is_held ? held_report_.c_str() : nullptr;
   lock.unlock();
   simcu_on_finding();
   return true;

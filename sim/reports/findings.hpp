@@ -71,6 +71,7 @@ class Findings {
   std::map<int, Scope> scopes_;  ///< 0 is the process's own.
   int last_capture_ = 0;
   std::string latest_;
+  std::string held_report_;  ///< For a debugger.
   bool holding_ = false;
   std::atomic<bool> has_findings_ = false;  ///< Outside any capture.
   int process_;

@@ -66,6 +66,30 @@ def test_next_crosses_a_barrier_in_the_same_thread(gdb, workers, seed):
     assert (who, tile, pair) == ("{5, 2, 5, 21}", "{16, 17, 18, 19, 20, 21, 22, 23}", "{own = 21, other = 18}")
 
 
+def test_converted_and_unused_values_are_right_or_absent(gdb):
+    expected = {
+        "flag": "true",
+        "positive": "true",
+        "wide": "-5",
+        "given": "{on = true, weight = 2}",
+        "made": "{on = true, weight = 2}",
+        "unused_sum": "8",
+        "unused_product": "<optimized out>",
+    }
+    _, _, *shown = gdb(f"break {at('converted')} if positive", "run", *(f"print {name}" for name in expected))
+    assert dict(zip(expected, shown, strict=True)) == expected
+
+
+def test_a_frame_line_leaves_a_views_elements_out(gdb):
+    _, stop = gdb(f"break {at('scale')}", "run")
+    assert "scale (view=View of float, shape (3, 2) = {...}, factor=10)" in stop
+
+
+def test_a_captured_finding_is_shown_at_its_stop(gdb):
+    _, stop = gdb("simcu catch", "run captured")
+    assert stop.count("simcu: out-of-bounds: ") == 1
+
+
 def test_every_kind_of_memory_prints(gdb):
     expected = {
         "total": "81",

@@ -80,3 +80,9 @@ def test_each_process_can_have_its_own_file(faults, run, tmp_path, variable):
     for _ in range(2):
         run(faults, "clean", **{variable: tmp_path / "%p.json"})
     assert [file.stem.isdigit() for file in tmp_path.iterdir()] == [True, True]
+
+
+@pytest.mark.parametrize(("slip", "name"), [("SIMCU_SEED", "SIMCU_SIM_SEED"), ("SIMCU_CHECK", "SIMCU_CHECKS")])
+def test_a_misspelt_variable_gets_a_note(faults, run, slip, name):
+    done = run(faults, "race", **{slip: "3"})
+    assert done.stderr.startswith(f"simcu note: {slip} is ignored; the variable is {name}\n")

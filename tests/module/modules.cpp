@@ -71,7 +71,7 @@ BOOST_AUTO_TEST_CASE(a_template_is_compiled_when_it_is_asked_for) {
 }
 
 BOOST_AUTO_TEST_CASE(bad_names_and_options_are_refused) {
-  CHECK_THROWS(simcu::KeyError, kernel("commented"), "'commented'", "kernels.cu");
+  CHECK_THROWS(simcu::KeyError, kernel("commented"), "'commented'", "kernels.cu, which has add");
   CHECK_THROWS(simcu::KeyError, kernel("on_host"), "'on_host' is not a kernel");
   CHECK_THROWS(simcu::ValueError, kernel("add; int x"), "is not the name of a kernel");
   CHECK_THROWS(simcu::ValueError, kernel(""), "is not the name of a kernel");

@@ -40,9 +40,9 @@ class Elements:
     def __init__(self, element: gdb.Type, address: int, shape: list[int], strides: list[int]) -> None:
         self.element, self.address, self.shape, self.strides = element, address, shape, strides
 
-    def text(self) -> str:
+    def outermost(self) -> list[str]:
         self.left = gdb.parameter("print elements") or float("inf")
-        return self.part(self.address, 0)
+        return list(self.parts(self.address, 0)) if self.shape else [self.part(self.address, 0)]
 
     def part(self, address: int, axis: int) -> str:
         if axis == len(self.shape):
@@ -65,15 +65,30 @@ class Elements:
 class Printer:
     def __init__(self, value: gdb.Value, kind: str) -> None:
         self.value, self.kind = value, kind
+        self.rows: list[str] = []
+        try:
+            self.heading = parenthesised(numbers_of(value)) if kind == "Shape" else self.read_elements()
+        except (gdb.error, LookupError, OverflowError):
+            self.heading = f"<unreadable {kind}>"
+
+    def read_elements(self) -> str:
+        elements = self.of_view() if self.kind == "View" else self.of_array()
+        heading = f"{self.kind} of {elements.element}, shape {parenthesised(elements.shape)}"
+        rows = elements.outermost()
+        if not rows or not elements.shape:
+            return f"{heading} = {rows[0] if rows else '{}'}"
+        self.rows = rows
+        return heading
 
     def to_string(self) -> str:
-        try:
-            if self.kind == "Shape":
-                return parenthesised(numbers_of(self.value))
-            elements = self.of_view() if self.kind == "View" else self.of_array()
-            return f"{self.kind} of {elements.element}, shape {parenthesised(elements.shape)} = {elements.text()}"
-        except (gdb.error, LookupError, OverflowError):
-            return f"<unreadable {self.kind}>"
+        return self.heading
+
+    # As children, the elements are left out of frame lines.
+    def children(self) -> Iterator[tuple[str, str]]:
+        return ((f"[{index}]", row) for index, row in enumerate(self.rows))
+
+    def display_hint(self) -> str:
+        return "array"
 
     def of_view(self) -> Elements:
         data = self.value["data_"]
@@ -113,6 +128,8 @@ def select_users_frame(event: gdb.StopEvent) -> None:
     frame: gdb.Frame | None = gdb.newest_frame()
     if frame is None or frame.name() not in ("simcu_on_finding", "simcu_on_segv"):
         return
+    if frame.name() == "simcu_on_finding" and (held := gdb.parse_and_eval("*(char**)&simcu_held_report")):
+        print(held.string(errors="replace"))
     while frame is not None and not is_users(frame):
         frame = frame.older()
     if frame is not None:

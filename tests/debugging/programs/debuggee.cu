@@ -1,6 +1,7 @@
 // What test_gdb.py steps through.
 #include <cstdio>
 #include <numeric>
+#include <optional>
 #include <simcu/simcu.hpp>
 #include <string>
 
@@ -40,6 +41,20 @@ __global__ void scale(simcu::View<float, 2> view, float factor) {
   view(blockIdx.x, column) *= factor;  // @scale
 }
 
+struct Setting {
+  bool on;
+  float weight;
+};
+
+__global__ void convert(bool flag, int n, Setting given, int* out) {
+  const bool positive = n > 0;
+  const long wide = -n;
+  [[maybe_unused]] const int unused_sum = n + 3;
+  [[maybe_unused]] const float unused_product = given.weight * 2;
+  const Setting made{positive, given.weight};
+  *out = flag && given.on && made.on ? static_cast<int>(wide) + static_cast<int>(made.weight) : 0;  // @converted
+}
+
 int main(int count, char** words) {  // NOLINT(bugprone-exception-escape)
   const std::string mode = count > 1 ? words[1] : "";
   if (mode == "early_crash") return *reinterpret_cast<volatile int*>(count);  // @early_crash
@@ -48,12 +63,15 @@ int main(int count, char** words) {  // NOLINT(bugprone-exception-escape)
   const simcu::DeviceArray<int> in = simcu::to_device(numbers);
   const simcu::DeviceArray<int> out({32});
   mirror<<<4, 8, 8 * sizeof(int)>>>(in.data(), out.data(), 2);
+  convert<<<1, 1>>>(true, 5, Setting{true, 2}, out.data());
 
   const simcu::DeviceArray<float> matrix = simcu::to_device(std::vector<float>{1, 2, 3, 4, 5, 6}).reshape({2, 3});
   const simcu::DeviceArray<float> turned = matrix.transpose();
   const simcu::Array untyped = in.slice(0, 4, 7);  // NOLINT(cppcoreguidelines-slicing)
   const simcu::DeviceArray<float> empty;
-  simcu::launch(scale, {3, mode == "overflow" ? 3 : 2}, turned, 10.F);
+  std::optional<simcu::CaptureFindings> capture;
+  if (mode == "captured") capture.emplace();
+  simcu::launch(scale, {3, mode == "overflow" || capture ? 3 : 2}, turned, 10.F);
   simcu::synchronize();
   std::puts("launched");  // @host
 
