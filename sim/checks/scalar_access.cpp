@@ -112,7 +112,7 @@ template <unsigned Size>
 
 template <Space In, unsigned Size, bool Simple = true>
 [[gnu::noinline, gnu::flatten]] void store_in(const Origin* origin, void* address, u32 site, u64 bits) {
-  constexpr unsigned kPart = std::min(Size, 4U);
+  using Part = std::conditional_t<Size == 1, std::uint8_t, std::conditional_t<Size == 2, std::uint16_t, u32>>;
   const auto at = reinterpret_cast<std::uintptr_t>(address);
   const sim::Thread& thread = current_thread();
   const BlockChecks& checks = current_checks();
@@ -120,8 +120,9 @@ template <Space In, unsigned Size, bool Simple = true>
   const RaceRules<In, Simple> rules(checks, thread, site);
   auto write = [&](Cells& cells, unsigned offset, bool& met) {
     auto meet = [&](Cell /*rival*/) { met = true; };
-    const u64 part = bits >> 8 * offset;
-    rules.write(cells, [&] { return std::memcmp(span.storage(at) + offset, &part, kPart) == 0; }, meet);
+    const auto part = static_cast<Part>(bits >> 8 * offset);
+    auto changes_nothing = [&] { return peek_at(*reinterpret_cast<const Part*>(span.storage(at) + offset)) == part; };
+    rules.write(cells, changes_nothing, meet);
   };
   auto store = [&] { put<Size>(span, at, bits); };
   if (is_free_for<In, Simple>(checks, span, at, Size, true) &&

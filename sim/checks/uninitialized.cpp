@@ -1,5 +1,6 @@
 #include "sim/checks/uninitialized.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "api/backend/text.hpp"
@@ -19,7 +20,10 @@ std::uintptr_t first_unwritten(Span& span, const Access& access) {
   for (std::uintptr_t at = access.address; at < access.address + access.size; ++at) {
     if (!counts_as_written(span, at)) return at;
   }
-  if (is_host_visible(span)) span.shadow.mark_written(access.address, access.size);
+  if (!is_host_visible(span)) return 0;
+  // Word by word, since other workers read these bits meanwhile.
+  for (std::uintptr_t at = access.address, end = at + access.size; at < end; at += 4 - at % 4)
+    span.shadow.mark_written_in_word(at, static_cast<unsigned>(std::min(4 - at % 4, end - at)));
   return 0;
 }
 

@@ -46,9 +46,11 @@ struct alignas(64) CellPage {
   std::uint64_t version_at_last_turn = 0;  ///< To be packed.
 };
 
-/// Reads a cell without its page's lock. The value counts only if the page's version proves unchanged.
-[[gnu::no_sanitize("thread")]] inline std::uint64_t peek_at(const std::uint64_t& cell) {
-  return *static_cast<const volatile std::uint64_t*>(&cell);
+/// Reads a cell, or the memory that it covers, without its page's lock. The value counts only if the page's version
+/// proves unchanged.
+template <class Integer>
+[[gnu::no_sanitize("thread")]] inline Integer peek_at(const Integer& place) {
+  return *static_cast<const volatile Integer*>(&place);
 }
 
 class CellTable {

@@ -25,6 +25,7 @@ int main(int, char** arguments) {
   cudaMemcpy(host.data(), device, 256, cudaMemcpyDeviceToHost);
   if (asked("host_overflow")) host.data()[64] = 1;
   if (asked("host_access")) host[1] = *device;
+  if (asked("host_copy")) std::memcpy(host.data(), device, host.size());
   if (asked("wild")) *reinterpret_cast<volatile int*>(8) = 1;
   try {
     throw host[0];
@@ -51,6 +52,12 @@ def test_simcu_reports_device_bugs(program, run, bug, kind):
     done = run(program, bug)
     assert done.stderr.startswith(f"simcu: {kind}:")
     assert ("==" in done.stderr.replace("== 0", ""), "asan" in done.stderr, done.returncode) == (False, False, 66)
+
+
+def test_a_fault_inside_the_sanitizers_memcpy_has_the_callers_line(program, run):
+    line = SOURCE[: SOURCE.index('"host_copy"')].count("\n") + 1
+    place = run(program, "host_copy").stderr.splitlines()[2]
+    assert place.endswith(f".cu:{line} in main")
 
 
 @pytest.mark.parametrize(("bug", "kind"), [("host_overflow", "heap-buffer-overflow"), ("wild", "SEGV")])
