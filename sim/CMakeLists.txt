@@ -54,6 +54,7 @@ add_library(simcu_sim OBJECT
   profiles.cpp
   reports/findings.cpp
   reports/json.cpp
+  reports/library_idioms.cpp
   reports/output_file.cpp
   reports/report.cpp
   reports/suppressions.cpp

@@ -2,6 +2,7 @@
 
 #include "api/backend/text.hpp"
 #include "sim/checks/stream_races.hpp"
+#include "sim/reports/library_idioms.hpp"
 
 namespace simcu::sim {
 
@@ -71,6 +72,8 @@ void judge_conflict(BlockChecks& checks, Span& span, const Access& access, Cell 
       report.summary = concat(what, ", by two ", same_block ? "threads" : "blocks", " that nothing orders");
       report.fix =
           fix_for(mine, theirs, same_block, same_block && earlier.thread() / kWarpSize == access.thread.warp());
+      report.is_library_idiom = !same_block && has(mine, abi::kWrites) != has(theirs, abi::kWrites) &&
+                                selects_in_place(report.culprits[0]) && selects_in_place(report.culprits[1]);
     } else {
       report.summary = concat(what, ", in ", stream_name(checks.launch->launch), " and ", stream_name(launch),
                               ", which nothing orders");

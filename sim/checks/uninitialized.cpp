@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "api/backend/text.hpp"
+#include "sim/reports/library_idioms.hpp"
 
 namespace simcu::sim {
 
@@ -25,6 +26,13 @@ std::uintptr_t first_unwritten(Span& span, const Access& access) {
   for (std::uintptr_t at = access.address, end = at + access.size; at < end; at += 4 - at % 4)
     span.shadow.mark_written_in_word(at, static_cast<unsigned>(std::min(4 - at % 4, end - at)));
   return 0;
+}
+
+bool is_partly_written(const Span& span, const Access& access) {
+  for (std::uintptr_t at = access.address; at < access.address + access.size; ++at) {
+    if (counts_as_written(span, at)) return true;
+  }
+  return false;
 }
 
 const char* fix_for(const Span& span) {
@@ -56,7 +64,9 @@ bool counts_as_written(const Span& span, std::uintptr_t address) {
 void check_written(BlockChecks& checks, Span& span, const Access& access) {
   const abi::Site& site = checks.site(access.site);
   if (site.flags & abi::kValueUnused || first_unwritten(span, access) == 0) return;
-  const FindingKey key{FindingKind::Uninitialized, &site};
+  const bool partly = is_partly_written(span, access);
+  // Such a read may be dropped as an idiom, so it must not stand for the site's other reads.
+  const FindingKey key{FindingKind::Uninitialized, &site, partly ? &site : nullptr};
   const bool wanted = checks.findings().wanted(key.kind);
   // If another thread of the block writes it meanwhile, the fault is a race, and is found as one.
   if (wanted && !checks.findings().has_seen(key) && !checks.launch->checks.is_holding_back(key)) {
@@ -68,12 +78,14 @@ void check_written(BlockChecks& checks, Span& span, const Access& access) {
   }
   if (!wanted || checks.launch->hazards.any_at(access.address, access.size, false)) return;
   report(checks, span, key, [&] {
+    const Mention read = checks.mention(access);
     return Report{key.kind,
                   concat(action_of(site), " of ", BlockChecks::describe(span, access.address, access.size),
                          ", which nothing wrote"),
-                  {checks.mention(access)},
+                  {read},
                   checks.context_of(&span),
-                  fix_for(span)};
+                  fix_for(span),
+                  span.space == abi::Space::Shared ? reads_past_merged_keys(read) : partly && copies_by_words(read)};
   });
 }
 

@@ -16,15 +16,6 @@ constexpr std::size_t kMostCallers = 6;
 constexpr std::size_t kLongestQuote = 200;
 constexpr std::size_t kLongestName = 160;
 
-bool is_library_header(const std::string& file) {
-  for (const char* part :
-       {"/include/simcu/", "/include/simcu-cuda/", "/cudart/include/", "/lib/clang/", "/include/c++/", "/usr/include/",
-        "/include/cccl/", "/simcu-cuda/include/", "/include/cub/", "/include/thrust/"}) {
-    if (file.find(part) != std::string::npos) return true;
-  }
-  return false;
-}
-
 bool is_same_call(const SourceLocation& a, const SourceLocation& b) {
   return a.line == b.line && a.file == b.file && a.function == b.function;
 }
@@ -95,6 +86,15 @@ class Writer {
 };
 
 }  // namespace
+
+bool is_library_header(const std::string& file) {
+  for (const char* part :
+       {"/include/simcu/", "/include/simcu-cuda/", "/cudart/include/", "/lib/clang/", "/include/c++/", "/usr/include/",
+        "/include/cccl/", "/simcu-cuda/include/", "/include/cub/", "/include/thrust/"}) {
+    if (file.find(part) != std::string::npos) return true;
+  }
+  return false;
+}
 
 const SourceLocation* Mention::users_frame() const {
   for (const SourceLocation& frame : stack) {

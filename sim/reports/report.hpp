@@ -9,6 +9,8 @@
 
 namespace simcu::sim {
 
+bool is_library_header(const std::string& file);
+
 /// A place in the source, and what happened there.
 struct Mention {
   std::string what;
@@ -24,6 +26,7 @@ struct Report {
   std::vector<Mention> culprits;  ///< The accesses or calls at fault. They tell one finding from another.
   std::vector<Mention> context;
   std::string fix;
+  bool is_library_idiom = false;  ///< Then it is dropped; see library_idioms.hpp.
 };
 
 std::string format(const Report& report, std::uint64_t seed, bool colour);

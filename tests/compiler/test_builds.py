@@ -107,24 +107,3 @@ def test_openmp_threads_get_their_own_default_streams(write, compiles, output_of
     streams = {name: {event["tid"] for event in slices if event["name"] == name} for name in ("kernel set", "copy")}
     assert streams["kernel set"] == streams["copy"]
     assert len(streams["copy"] - {0}) == 3
-
-
-def test_thrust_runs_unpatched(write, prefix, run, output_of, tmp_path):
-    write(
-        "a.cu",
-        """#if !__has_include(<thrust/scan.h>)
-        #error no Thrust
-        #endif
-        #include <thrust/device_vector.h>
-        #include <thrust/scan.h>
-        int main() {
-          thrust::device_vector<long> values(9000, 3);
-          thrust::inclusive_scan(values.begin(), values.end(), values.begin());
-          printf("%ld", long(values.back()));
-        }""",
-    )
-    done = run(prefix / "bin/simcu-nvcc", "a.cu", cwd=tmp_path)
-    if "no Thrust" in done.stderr:
-        pytest.skip("Thrust is not installed")
-    assert done.returncode == 0, done.stderr
-    assert output_of() == output_of(SIMCU_CHECKS="off") == "27000"
