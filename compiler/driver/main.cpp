@@ -121,7 +121,9 @@ void describe_toolkit(const Options& options, const Toolchain& tools) {
 }
 
 void run(const char* program, const Arguments& arguments) {
-  const Options options = parse_options(arguments);
+  Arguments all = flags_in_variable("NVCC_PREPEND_FLAGS");
+  all += arguments;
+  const Options options = parse_options(all += flags_in_variable("NVCC_APPEND_FLAGS"));
   if (options.action == Options::Action::PrintHelp) {
     llvm::outs() << kHelp;
   } else if (options.action == Options::Action::PrintVersion) {

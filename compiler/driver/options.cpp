@@ -7,6 +7,8 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/StringSaver.h>
 
+#include <cstdlib>
+
 #include "compiler/error.hpp"
 
 namespace simcu::compiler {
@@ -33,6 +35,8 @@ and these of its own:
   --backends=sim|cuda|all   which code to embed; default all with a CUDA Toolkit, else sim
   --target=TRIPLE           compile for aarch64-linux-gnu or x86_64-linux-gnu
   --target-prefix=DIR       where simcu is installed for that target
+
+NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS add options before and after the command line's.
 )";
 
 namespace {
@@ -473,6 +477,22 @@ std::vector<int> Options::compiled_architectures() const {
 }
 
 bool Options::uses_openmp() const { return llvm::is_contained(host, "-fopenmp"); }
+
+Arguments flags_in_variable(const char* name) {
+  Arguments words(1);
+  bool quoted = false;
+  for (const char c : StringRef(std::getenv(name))) {
+    if (c == '"') quoted = !quoted;
+    if (llvm::isSpace(c) && !quoted) {
+      if (!words.back().empty()) words.emplace_back();
+    } else if (c != '"' || StringRef(words.back()).starts_with("-D") || (words.size() > 1 && words.end()[-2] == "-D")) {
+      words.back() += c;
+    }
+  }
+  if (quoted) throw CompileError(std::string(name) + " has a quote that is not closed");
+  if (words.back().empty()) words.pop_back();
+  return words;
+}
 
 Options parse_options(const Arguments& arguments) { return Parser(arguments).parse(); }
 

@@ -62,6 +62,9 @@ struct Options {
   Arguments closed_libraries;  ///< Named with -l, and left out of the link.
 };
 
+/// The words of an environment variable. As with nvcc, double quotes join words, and stay in the value of a macro.
+Arguments flags_in_variable(const char* name);
+
 /// Throws CompileError for what it does not know, and for what simcu does not support.
 Options parse_options(const Arguments& arguments);
 

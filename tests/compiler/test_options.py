@@ -24,6 +24,18 @@ def test_preprocessor_options_reach_both_passes(write, compiles, output_of):
     assert output_of() == "117\n"
 
 
+def test_flags_from_the_environment_surround_the_command_line(write, nvcc, output_of):
+    write("a b/value.h", "#define VALUE (sizeof(TEXT) + FIRST + LAST)")
+    done = nvcc(
+        *["-UFIRST", "-DFIRST=10", "-DLAST=0", write("a.cu", '#include "value.h"' + PRINT_VALUE)],
+        NVCC_PREPEND_FLAGS=' -I"a b"  -DFIRST=0 ',
+        NVCC_APPEND_FLAGS='-DTEXT="x y" -ULAST\t-DLAST=100',
+    )
+    assert done.returncode == 0, done.stderr
+    assert output_of() == "114\n"
+    assert "NVCC_APPEND_FLAGS has a quote that is not closed" in nvcc("a.cu", NVCC_APPEND_FLAGS='-I"a').stderr
+
+
 @pytest.mark.parametrize(
     ("flags", "architecture"),
     [
