@@ -2,8 +2,6 @@
 
 import json
 
-import pytest
-
 LIBRARY = """
 __device__ int offset = 40;
 __managed__ int total;
