@@ -17,11 +17,7 @@ Access access_at(void* address, std::size_t size, u32 site) {
 template <class Visit>
 void for_each_word(BlockChecks& checks, Span& span, const Access& access, bool writes, Visit visit) {
   auto walk = [&](auto race) {
-    for (std::uintptr_t at = access.address, end = at + access.size; at < end;) {
-      const auto size = static_cast<unsigned>(std::min(4 - at % 4, end - at));
-      visit(race, at, size);
-      at += size;
-    }
+    split_at_words(access.address, access.size, [&](std::uintptr_t at, unsigned size) { visit(race, at, size); });
   };
   if (span.space == Space::Shared) return walk(RaceCheck<Space::Shared>(checks, span, access));
   if (const std::optional<Transfer> hazard = checks.launch->hazards.at(access.address, access.size, writes))

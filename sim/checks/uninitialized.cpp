@@ -1,6 +1,5 @@
 #include "sim/checks/uninitialized.hpp"
 
-#include <algorithm>
 #include <cstring>
 
 #include "api/backend/text.hpp"
@@ -23,8 +22,8 @@ std::uintptr_t first_unwritten(Span& span, const Access& access) {
   }
   if (!is_host_visible(span)) return 0;
   // Word by word, since other workers read these bits meanwhile.
-  for (std::uintptr_t at = access.address, end = at + access.size; at < end; at += 4 - at % 4)
-    span.shadow.mark_written_in_word(at, static_cast<unsigned>(std::min(4 - at % 4, end - at)));
+  split_at_words(access.address, access.size,
+                 [&](std::uintptr_t at, unsigned size) { span.shadow.mark_written_in_word(at, size); });
   return 0;
 }
 

@@ -47,14 +47,12 @@ void Shadow::mark_written(std::uintptr_t address, std::size_t size) {
 
 void Shadow::mark_unwritten(std::uintptr_t address, std::size_t size) {
   if (blind_ && *blind_) return;
-  for (const std::uintptr_t end = address + size; address < end;) {
-    const auto part = static_cast<unsigned>(std::min(4 - address % 4, end - address));
-    std::uint8_t* flags = &written_[word_of(address)];
+  split_at_words(address, size, [this](std::uintptr_t at, unsigned part) {
+    std::uint8_t* flags = &written_[word_of(at)];
     if (__atomic_load_n(flags, __ATOMIC_RELAXED) != 0) {
-      __atomic_fetch_and(flags, static_cast<std::uint8_t>(~bits_of(address, part)), __ATOMIC_RELAXED);
+      __atomic_fetch_and(flags, static_cast<std::uint8_t>(~bits_of(at, part)), __ATOMIC_RELAXED);
     }
-    address += part;
-  }
+  });
 }
 
 std::size_t Shadow::run_length(std::uintptr_t address, std::size_t size) const {

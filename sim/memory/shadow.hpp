@@ -1,6 +1,7 @@
 // What the checks remember about each 4-byte word of memory.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 
@@ -14,6 +15,16 @@ inline constexpr std::uint32_t kUnwrittenPattern = 0xfffafdad;
 
 /// `address` is where `bytes` stands in the program, which decides the pattern's phase.
 void fill_with_pattern(char* bytes, std::uintptr_t address, std::size_t size);
+
+/// Calls `visit(address, size)` for each part of the range that lies within one word.
+template <class Visit>
+void split_at_words(std::uintptr_t address, std::size_t size, Visit visit) {
+  for (const std::uintptr_t end = address + size; address < end;) {
+    const auto part = static_cast<unsigned>(std::min(4 - address % 4, end - address));
+    visit(address, part);
+    address += part;
+  }
+}
 
 class Shadow {
  public:
