@@ -30,6 +30,9 @@ int main(int, char** arguments) {
     const thrust::device_ptr<int> fresh = thrust::device_malloc<int>(100);
     thrust::minmax_element(fresh, fresh + 100);
   }
+  thrust::device_vector<long> wide(9000, 3);
+  thrust::inclusive_scan(wide.begin(), wide.end(), wide.begin());
+  printf("%ld ", long(wide.back()));
   thrust::inclusive_scan(values.rbegin(), values.rend(), values.rbegin());
   printf("%ld ", long(thrust::minmax_element(first, last).first - first));
   thrust::sort(first, last, Less{});
@@ -46,7 +49,7 @@ int main(int, char** arguments) {
 def program(prefix, run, tmp_path_factory):
     folder = tmp_path_factory.mktemp("thrust")
     (folder / "a.cu").write_text(SOURCE)
-    done = run(prefix / "bin/simcu-nvcc", "--backends=sim", "a.cu", cwd=folder)
+    done = run(prefix / "bin/simcu-nvcc", "a.cu", cwd=folder)
     if "'thrust/device_vector.h' file not found" in done.stderr:
         pytest.skip("Thrust is not installed")
     assert done.returncode == 0, done.stderr
@@ -57,7 +60,7 @@ def program(prefix, run, tmp_path_factory):
 @pytest.mark.parametrize("seed", [0, 1])
 def test_correct_calls_are_right_and_silent(program, run, checks, seed):
     done = run(program, "none", SIMCU_CHECKS=checks, SIMCU_SIM_SEED=seed)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "19999 15000 20000 20000 10000 20000", "")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "27000 19999 15000 20000 20000 10000 20000", "")
 
 
 @pytest.mark.parametrize(("kind", "text"), [("uninitialized", "(fresh, fresh + 100)"), ("global-race", "// race")])
